@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# Configures and builds Kohort. Sourcing this file brings in the rest of scripts/lib.
+
+source "$(dirname "${BASH_SOURCE[0]}")/system.sh"
+source "$(dirname "${BASH_SOURCE[0]}")/debian.sh"
+source "$(dirname "${BASH_SOURCE[0]}")/toolchain.sh"
+
+# nproc respects a container's CPU set, but also OMP_NUM_THREADS, which is not meant for it.
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(OMP_NUM_THREADS='' nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}
+
+need_build_tools() {
+  need_tool cmake
+  [[ -n ${CXX:-} ]] || need_tool c++ g++
+  have ninja || need_tool make
+}
+
+# configure PURPOSE [CMAKE_ARGUMENT...]: sets `build` to build/KOKKOS-PURPOSE and configures it
+# with the chosen toolchain.
+configure() {
+  need_build_tools
+  build=$root/build/$(basename "$toolchain" .cmake)-$1
+  local launcher='' first_time=()
+  # ccache sees only one of nvcc's passes over a file, so it could serve a stale object.
+  if have ccache && ! kokkos_has_cuda; then launcher=ccache; fi
+  if [[ ! -f $build/CMakeCache.txt ]]; then
+    first_time=(--toolchain "$toolchain")
+    if have ninja; then first_time+=(-G Ninja); fi
+  fi
+  cmake -S "$root" -B "$build" --log-level=WARNING "${first_time[@]}" \
+    "-DCMAKE_CXX_COMPILER_LAUNCHER=$launcher" "-DKOHORT_WERROR=${KOHORT_WERROR:-OFF}" "${@:2}" >&2
+}
+
+# compile [TARGET...]
+compile() { cmake --build "$build" --parallel "$jobs" ${1:+--target "$@"} >&2; }
+
+# run_tests [CTEST_ARGUMENT...]. Tests run more threads than there are cores, so none may spin.
+run_tests() {
+  OMP_PROC_BIND=false OMP_WAIT_POLICY=passive \
+    ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel "$jobs" "$@"
+}
