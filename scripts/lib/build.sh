@@ -14,6 +14,11 @@ need_build_tools() {
   have ninja || need_tool make
 }
 
+need_test_tools() {
+  need_tool git
+  need_libraries libgtest-dev libgmock-dev
+}
+
 # configure PURPOSE [CMAKE_ARGUMENT...]: sets `build` to build/KOKKOS-PURPOSE and configures it
 # with the chosen toolchain.
 configure() {
@@ -30,11 +35,20 @@ configure() {
     "-DCMAKE_CXX_COMPILER_LAUNCHER=$launcher" "-DKOHORT_WERROR=${KOHORT_WERROR:-OFF}" "${@:2}" >&2
 }
 
-# compile [TARGET...]
-compile() { cmake --build "$build" --parallel "$jobs" ${1:+--target "$@"} >&2; }
+# compile TARGET...
+compile() { cmake --build "$build" --parallel "$jobs" --target "$@" >&2; }
 
 # run_tests [CTEST_ARGUMENT...]. Tests run more threads than there are cores, so none may spin.
 run_tests() {
   OMP_PROC_BIND=false OMP_WAIT_POLICY=passive \
     ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel "$jobs" "$@"
+}
+
+# run_pinned PROGRAM [ARGUMENT...]: for timings. The user's own OpenMP binding, if any, stands.
+run_pinned() {
+  if [[ -n ${OMP_PROC_BIND:-} ]]; then
+    "$@"
+  else
+    OMP_PROC_BIND=spread OMP_PLACES=${OMP_PLACES:-threads} "$@"
+  fi
 }
