@@ -52,6 +52,18 @@ class BannerWords {
   std::size_t next_ = 0;
 };
 
+bool take_symmetry(BannerWords& words, Symmetry& symmetry) {
+  const bool found = words.take({{"general", Symmetry::general},
+                                 {"unsymmetric", Symmetry::general},
+                                 {"symmetric", Symmetry::symmetric},
+                                 {"skew", Symmetry::skew_symmetric},
+                                 {"skewsymmetric", Symmetry::skew_symmetric},
+                                 {"hermitian", Symmetry::hermitian}},
+                                symmetry);
+  if (found && symmetry == Symmetry::skew_symmetric) words.take("symmetric");
+  return found;
+}
+
 void read_form(BannerWords& words, const Lines& lines, Header& header) {
   const auto fail = [&](const std::string& wanted) {
     lines.fail("the banner has " + words.describe_next() + " where it needs " + wanted);
@@ -69,15 +81,11 @@ void read_form(BannerWords& words, const Lines& lines, Header& header) {
                   header.field)) {
     fail("real, integer, pattern or complex");
   }
-  words.take({{"general", Symmetry::general},
-              {"unsymmetric", Symmetry::general},
-              {"symmetric", Symmetry::symmetric},
-              {"skew", Symmetry::skew_symmetric},
-              {"skewsymmetric", Symmetry::skew_symmetric},
-              {"hermitian", Symmetry::hermitian}},
-             header.symmetry);
-  if (header.symmetry == Symmetry::skew_symmetric) words.take("symmetric");
-  if (!words.empty()) fail("to end, with general, symmetric, skew-symmetric or hermitian");
+  // Without a symmetry a matrix is general. After one, any words but another symmetry are remarks.
+  if (!words.empty() && !take_symmetry(words, header.symmetry)) {
+    fail("general, symmetric, skew-symmetric or hermitian");
+  }
+  if (Symmetry second{}; take_symmetry(words, second)) lines.fail("the banner has two symmetries");
   if (header.format == Format::array && header.field == Field::pattern) {
     lines.fail("an array cannot be a pattern; use the coordinate format");
   }
