@@ -1,0 +1,94 @@
+// The five stages with Kohort's primitives.
+#pragma once
+
+#include <Kohort.hpp>
+
+#include "kokkos_stages.hpp"
+#include "workspace.hpp"
+
+namespace assemble {
+
+template <class Exec, class Scalar>
+struct KohortStages {
+  using Work = Workspace<Exec, Scalar>;
+  using Item = Entry<Scalar>;
+  using AppendPlan = Kohort::Plan<Exec, Kohort::Load<Item>, Kohort::Append<Item>>;
+  using KeyedPlan = Kohort::Plan<Exec, Kohort::Load<Item>, Kohort::Keyed<Scalar>>;
+
+  struct RowOf {
+    KOKKOS_FUNCTION int operator()(const Item& entry) const { return entry.row; }
+  };
+
+  static void drop_zeros(Work& work) {
+    const auto entries = work.problem.entries;
+    const auto kept = work.kept;
+    const auto counter = work.kept_counter;
+    const std::int64_t size = entries.size();
+    Kokkos::deep_copy(work.exec, counter, 0);
+    Kokkos::parallel_for(
+        "assemble::kohort::drop_zeros", AppendPlan::policy(work.exec, size),
+        KOKKOS_LAMBDA(const typename AppendPlan::member_type& member) {
+          const auto team = AppendPlan::team(member);
+          const auto tile = Kohort::load(team, entries, team.span(size));
+          const auto is_nonzero = [](const Item& entry) { return entry.value != Scalar(0); };
+          Kohort::append(team, tile, is_nonzero, kept, counter.data());
+        });
+    Kokkos::deep_copy(work.exec, work.kept_count, counter);
+    work.exec.fence();
+  }
+
+  static void count_rows(Work& work) {
+    const auto kept = work.kept;
+    const auto counts = work.counts;
+    const std::int64_t size = work.kept_count;
+    Kokkos::deep_copy(work.exec, counts, 0);
+    Kokkos::parallel_for(
+        "assemble::kohort::count_rows", KeyedPlan::policy(work.exec, size),
+        KOKKOS_LAMBDA(const typename KeyedPlan::member_type& member) {
+          const auto team = KeyedPlan::team(member);
+          const auto tile = Kohort::load(team, kept, team.span(size));
+          Kohort::keyed_count(team, Kohort::transform(tile, RowOf{}), counts);
+        });
+  }
+
+  /// Both versions use Kokkos's scan.
+  static void offsets(Work& work) { KokkosStages<Exec, Scalar>::offsets(work); }
+
+  static void fill(Work& work) {
+    const auto kept = work.kept;
+    const auto cursors = work.cursors;
+    const auto columns = work.crs_columns;
+    const auto values = work.crs_values;
+    const std::int64_t size = work.kept_count;
+    Kokkos::parallel_for(
+        "assemble::kohort::fill", KeyedPlan::policy(work.exec, size),
+        KOKKOS_LAMBDA(const typename KeyedPlan::member_type& member) {
+          const auto team = KeyedPlan::team(member);
+          const auto tile = Kohort::load(team, kept, team.span(size));
+          const auto slots = Kohort::keyed_slots(team, Kohort::transform(tile, RowOf{}), cursors);
+          Kohort::for_each(tile, [&](int i) {
+            columns(slots[i]) = tile[i].column;
+            values(slots[i]) = tile[i].value;
+          });
+        });
+  }
+
+  static void multiply(Work& work) {
+    const auto kept = work.kept;
+    const auto x = work.problem.x;
+    const auto y = work.y;
+    const std::int64_t size = work.kept_count;
+    Kokkos::deep_copy(work.exec, y, Scalar(0));
+    Kokkos::parallel_for(
+        "assemble::kohort::multiply", KeyedPlan::policy(work.exec, size),
+        KOKKOS_LAMBDA(const typename KeyedPlan::member_type& member) {
+          const auto team = KeyedPlan::team(member);
+          const auto tile = Kohort::load(team, kept, team.span(size));
+          const auto terms = Kohort::transform(
+              tile, [&](const Item& entry) { return entry.value * Kohort::ldg(&x(entry.column)); });
+          Kohort::keyed_add(team, Kohort::transform(tile, RowOf{}), terms, y);
+        });
+  }
+};
+
+}  // namespace assemble
