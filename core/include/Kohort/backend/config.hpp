@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Build modes and compiler spellings.
+
+#include <Kokkos_Core.hpp>
+
+#if KOKKOS_VERSION < 40500
+#error "Kohort needs Kokkos 4.5 or later"
+#endif
+
+#if defined(KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK) && !defined(KOHORT_ENABLE_CHECKS)
+#define KOHORT_ENABLE_CHECKS
+#endif
+
+// Each mode has its own inline namespace, so files built in different modes can share a program.
+#if defined(KOHORT_BACKEND_HEADER)
+#define KOHORT_MODE_NAME(checks) Custom##checks
+#elif defined(KOHORT_FORCE_PORTABLE)
+#define KOHORT_MODE_NAME(checks) Portable##checks
+#else
+#define KOHORT_MODE_NAME(checks) Native##checks
+#endif
+
+#ifdef KOHORT_ENABLE_CHECKS
+#define KOHORT_MODE KOHORT_MODE_NAME(Checked)
+#else
+#define KOHORT_MODE KOHORT_MODE_NAME(Unchecked)
+#endif
+
+// On a GPU a tile stays in registers only if every call is inlined and every item loop unrolled.
+// Host tiles are long, so there the compiler decides.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
+#define KOHORT_FUNCTION KOKKOS_FORCEINLINE_FUNCTION
+#define KOHORT_INLINE_LAMBDA __attribute__((always_inline))
+#define KOHORT_UNROLL _Pragma("unroll")
+#define KOHORT_NO_UNROLL _Pragma("unroll 1")
+#else
+#define KOHORT_FUNCTION KOKKOS_INLINE_FUNCTION
+#define KOHORT_INLINE_LAMBDA
+#define KOHORT_UNROLL
+#define KOHORT_NO_UNROLL
+#endif
+
+#if defined(__CUDACC__)
+#define KOHORT_COLD_FUNCTION KOKKOS_FUNCTION __noinline__
+#else
+#define KOHORT_COLD_FUNCTION KOKKOS_FUNCTION __attribute__((noinline, cold))
+#endif

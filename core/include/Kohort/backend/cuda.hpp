@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// The CUDA back end: a subgroup is a warp, and a team's threads are its whole block.
+
+#include <Kohort/backend/portable.hpp>
+#include <Kohort/operators.hpp>
+
+#ifdef KOKKOS_ENABLE_CUDA
+
+// Host code must compile calls to the functions below, but never runs them.
+#ifdef __CUDA_ARCH__
+#define KOHORT_IMPL_ON_CUDA(...) __VA_ARGS__
+#else
+#define KOHORT_IMPL_ON_CUDA(...) __builtin_trap()
+#endif
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+struct CudaBackend : PortableBackend<true> {
+  static constexpr int width = 32;
+  static constexpr bool sees_vector_lanes = true;
+
+  template <class Member>
+  KOHORT_FUNCTION static int thread_rank(const Member&) {
+    KOHORT_IMPL_ON_CUDA(return static_cast<int>(threadIdx.y * blockDim.x + threadIdx.x));
+  }
+
+  template <class Member>
+  KOHORT_FUNCTION static int thread_count(const Member&) {
+    KOHORT_IMPL_ON_CUDA(return static_cast<int>(blockDim.y * blockDim.x));
+  }
+
+  template <class Member>
+  KOHORT_FUNCTION static bool has_hidden_lanes(const Member&) {
+    return false;
+  }
+
+  template <class Member, class Work>
+  KOHORT_FUNCTION static void once_per_thread(const Member&, const Work& work) {
+    work();
+  }
+
+  template <class Member>
+  KOHORT_FUNCTION static void barrier(const Member&) {
+    KOHORT_IMPL_ON_CUDA(__syncthreads());
+  }
+
+  KOHORT_FUNCTION static char* as_fast_scratch(char* address) {
+    KOHORT_IMPL_ON_CUDA(__builtin_assume(__isShared(address)); return address);
+  }
+
+  KOHORT_FUNCTION static bool is_scratch(const void* address) {
+    KOHORT_IMPL_ON_CUDA(return __isShared(address) != 0);
+  }
+
+  // RangePolicy puts threads on y and MDRangePolicy anywhere, so the lane comes from its register.
+  KOHORT_FUNCTION static int lane() {
+    KOHORT_IMPL_ON_CUDA(int id; asm("mov.u32 %0, %%laneid;" : "=r"(id));
+                        __builtin_assume(id >= 0 && id < width); return id);
+  }
+
+  KOHORT_FUNCTION static Mask all_lanes() { return 0xffffffffU; }
+  KOHORT_FUNCTION static Mask active_lanes() { KOHORT_IMPL_ON_CUDA(return __activemask()); }
+  KOHORT_FUNCTION static void sync(Mask mask) { KOHORT_IMPL_ON_CUDA(__syncwarp(mask)); }
+
+  KOHORT_FUNCTION static std::uint32_t shuffle(Mask mask, std::uint32_t word, int source) {
+    KOHORT_IMPL_ON_CUDA(return __shfl_sync(mask, word, source));
+  }
+
+  KOHORT_FUNCTION static std::uint32_t shuffle_up(Mask mask, std::uint32_t word, int distance) {
+    KOHORT_IMPL_ON_CUDA(return __shfl_up_sync(mask, word, distance));
+  }
+
+  KOHORT_FUNCTION static Mask ballot(Mask mask, bool predicate) {
+    KOHORT_IMPL_ON_CUDA(return __ballot_sync(mask, predicate));
+  }
+
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
+  KOHORT_FUNCTION static Mask match_any(Mask mask, std::uint32_t word) {
+    KOHORT_IMPL_ON_CUDA(return __match_any_sync(mask, word));
+  }
+
+  KOHORT_FUNCTION static bool match_all(Mask mask, std::uint32_t word) {
+    KOHORT_IMPL_ON_CUDA(int same; __match_all_sync(mask, word, &same); return same != 0);
+  }
+#else
+  KOHORT_FUNCTION static Mask match_any(Mask mask, std::uint32_t word) {
+    Mask peers = mask;
+    for (int bit = 0; bit < 32; ++bit) {
+      const bool set = ((word >> bit) & 1U) != 0;
+      const Mask ones = ballot(mask, set);
+      peers &= set ? ones : ~ones;
+    }
+    return peers;
+  }
+
+  KOHORT_FUNCTION static bool match_all(Mask mask, std::uint32_t word) {
+    return ballot(mask, word == shuffle(mask, word, __ffs(mask) - 1)) == mask;
+  }
+#endif
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  template <class T, class Op>
+  static constexpr bool can_reduce =
+      is_one_of<T, int, unsigned> && is_one_of<Op, Plus, Min, Max, BitAnd, BitOr, BitXor>;
+
+  template <class T, class Op>
+  KOHORT_FUNCTION static T reduce(Mask mask, T value, Op) {
+    if constexpr (std::is_same_v<Op, Plus>) return __reduce_add_sync(mask, value);
+    if constexpr (std::is_same_v<Op, Min>) return __reduce_min_sync(mask, value);
+    if constexpr (std::is_same_v<Op, Max>) return __reduce_max_sync(mask, value);
+    if constexpr (std::is_same_v<Op, BitAnd>) return __reduce_and_sync(mask, value);
+    if constexpr (std::is_same_v<Op, BitOr>) return __reduce_or_sync(mask, value);
+    if constexpr (std::is_same_v<Op, BitXor>) return __reduce_xor_sync(mask, value);
+  }
+#endif
+
+  template <Cache Hint, int Bytes>
+  KOHORT_FUNCTION static Word<Bytes> load(const Word<Bytes>* address) {
+#ifdef __CUDA_ARCH__
+    if constexpr (Hint != Cache::normal) {
+      const auto* source = reinterpret_cast<const Builtin<Bytes>*>(address);
+      Builtin<Bytes> bits;
+      if constexpr (Hint == Cache::read_only) bits = __ldg(source);
+      if constexpr (Hint == Cache::streaming) bits = __ldcs(source);
+      if constexpr (Hint == Cache::l2_only) bits = __ldcg(source);
+      Word<Bytes> word;
+      memcpy(&word, &bits, Bytes);
+      return word;
+    } else
+#endif
+      return *address;
+  }
+
+  template <Cache Hint, int Bytes>
+  KOHORT_FUNCTION static void store(Word<Bytes>* address, const Word<Bytes>& word) {
+#ifdef __CUDA_ARCH__
+    if constexpr (Hint != Cache::normal) {
+      auto* destination = reinterpret_cast<Builtin<Bytes>*>(address);
+      Builtin<Bytes> bits;
+      memcpy(&bits, &word, Bytes);
+      if constexpr (Hint == Cache::streaming) __stcs(destination, bits);
+      if constexpr (Hint == Cache::l2_only) __stcg(destination, bits);
+    } else
+#endif
+      *address = word;
+  }
+
+ private:
+  template <int Bytes>
+  using Builtin =
+      std::conditional_t<Bytes == 16, uint4,
+                         std::conditional_t<Bytes == 8, uint2, typename Word<Bytes>::Part>>;
+};
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl
+
+#pragma GCC diagnostic pop
+#endif

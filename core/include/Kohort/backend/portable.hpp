@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// The back end made of Kokkos calls alone: every thread is a subgroup of one lane.
+// Its members are the whole seam; other back ends replace those that their hardware does better.
+
+#include <Kohort/backend/host_memory.hpp>
+#include <Kohort/backend/word.hpp>
+#include <cstring>
+#include <string>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+template <bool IsGpu>
+struct PortableBackend {
+  /// Many threads with a few items each in registers, as against a few threads with long loops.
+  static constexpr bool is_gpu = IsGpu;
+  /// Lanes in a subgroup: a power of two from 1 to 64.
+  static constexpr int width = 1;
+  /// Whether a team's threads include its vector lanes.
+  static constexpr bool sees_vector_lanes = false;
+  using Mask = std::uint32_t;
+
+  // Launch.
+
+  template <class Exec, int MaxThreads, int MinTeams>
+  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<MaxThreads, MinTeams>>;
+
+  template <class TeamPolicy, class Kernel>
+  static void launch(const std::string& label, const TeamPolicy& policy, const Kernel& kernel) {
+    Kokkos::parallel_for(label, policy, kernel);
+  }
+
+  template <class Exec>
+  static int max_threads(const Exec& exec) {
+    constexpr int host_limit = 64;
+    return IsGpu ? 1024 : std::min(exec.concurrency(), host_limit);
+  }
+
+  // Teams.
+
+  template <class Member>
+  KOHORT_FUNCTION static int thread_rank(const Member& member) {
+    return member.team_rank();
+  }
+
+  template <class Member>
+  KOHORT_FUNCTION static int thread_count(const Member& member) {
+    return member.team_size();
+  }
+
+  /// Whether several vector lanes run each thread's code, unseen by `thread_rank`.
+  template <class Member>
+  KOHORT_FUNCTION static bool has_hidden_lanes([[maybe_unused]] const Member& member) {
+    if constexpr (IsGpu) {
+      int visits = 0;
+      Kokkos::parallel_for(Kokkos::ThreadVectorRange(member, 2), [&](int) { ++visits; });
+      return visits != 2;
+    } else {
+      return false;
+    }
+  }
+
+  /// Runs `work` once for each `thread_rank`, however many hidden lanes there are.
+  template <class Member, class Work>
+  KOHORT_FUNCTION static void once_per_thread(const Member& member, const Work& work) {
+    Kokkos::single(Kokkos::PerThread(member), work);
+  }
+
+  template <class Member>
+  KOHORT_FUNCTION static void barrier(const Member& member) {
+    member.team_barrier();
+  }
+
+  /// Returns `address`, having told the compiler that it is level-0 scratch.
+  KOHORT_FUNCTION static char* as_fast_scratch(char* address) { return address; }
+  /// False where the back end cannot tell.
+  KOHORT_FUNCTION static bool is_scratch(const void*) { return false; }
+
+  // Lanes. Every lane in `mask` calls with that mask, and a source lane is in it.
+
+  KOHORT_FUNCTION static int lane() { return 0; }
+  KOHORT_FUNCTION static Mask all_lanes() { return 1; }
+  /// Some of the lanes that are at this call, the caller among them.
+  KOHORT_FUNCTION static Mask active_lanes() { return 1; }
+  KOHORT_FUNCTION static void sync(Mask) {}
+  KOHORT_FUNCTION static std::uint32_t shuffle(Mask, std::uint32_t word, int) { return word; }
+  /// Lanes below the distance keep their own word.
+  KOHORT_FUNCTION static std::uint32_t shuffle_up(Mask, std::uint32_t word, int) { return word; }
+  KOHORT_FUNCTION static Mask ballot(Mask, bool predicate) { return predicate ? 1 : 0; }
+  KOHORT_FUNCTION static Mask match_any(Mask, std::uint32_t) { return 1; }
+  KOHORT_FUNCTION static bool match_all(Mask, std::uint32_t) { return true; }
+
+  /// Whether `reduce(mask, value, op)` exists for this type and operator.
+  template <class T, class Op>
+  static constexpr bool can_reduce = false;
+
+  // Memory.
+
+  template <Cache, int Bytes>
+  KOHORT_FUNCTION static Word<Bytes> load(const Word<Bytes>* address) {
+    return *address;
+  }
+
+  template <Cache, int Bytes>
+  KOHORT_FUNCTION static void store(Word<Bytes>* address, const Word<Bytes>& word) {
+    *address = word;
+  }
+
+  /// Host only: writes a thread's long run of items.
+  template <Cache Hint>
+  KOHORT_FUNCTION static void store_bytes(void* destination, const void* source, std::size_t bytes) {
+    if constexpr (Hint == Cache::streaming) {
+      KOKKOS_IF_ON_HOST((host_stream_bytes(destination, source, bytes);))
+    } else {
+      std::memcpy(destination, source, bytes);
+    }
+  }
+
+  KOHORT_FUNCTION static void prefetch_for_write([[maybe_unused]] const void* address) {
+    KOKKOS_IF_ON_HOST((__builtin_prefetch(address, 1);))
+  }
+
+  /// `Update` is one of the types in impl/updates.hpp.
+  template <class Update, class T>
+  KOHORT_FUNCTION static void atomic(T* address, const T& value) {
+    Update::atomic(address, value);
+  }
+
+  template <class Update, class T>
+  KOHORT_FUNCTION static T atomic_fetch(T* address, const T& value) {
+    return Update::atomic_fetch(address, value);
+  }
+};
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

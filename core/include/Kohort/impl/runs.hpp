@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// A thread's runs of equal keys, each of which takes one atomic. GPUs walk the items in registers;
+// CPUs list the runs first, since a branch on a run's end is mispredicted at every run.
+
+#include <Kohort/atomic.hpp>
+#include <Kohort/impl/cursor.hpp>
+#include <Kohort/tile.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+/// `Targets` is the View or pointer that the keys index.
+template <class Keys, class Targets>
+class RunTargets {
+ protected:
+  using Backend = typename Keys::layout_type::backend_type;
+  using Slots = CursorOf<Backend, Targets>;
+  static_assert(std::is_integral_v<typename Keys::value_type>,
+                "Kohort::keyed_add, keyed_count and keyed_slots: keys are integer indices");
+  static_assert(Slots::in_memory,
+                "Kohort::keyed_add, keyed_count and keyed_slots update a pointer or a View without "
+                "the Atomic trait");
+
+ public:
+  using value_type = typename Slots::value_type;
+
+  KOHORT_FUNCTION RunTargets(const Keys& keys, const Targets& targets)
+      : m_keys(keys), m_slots(cursor<Backend>(targets)) {
+    for_each(keys, [&](int i) { check_range(targets, static_cast<std::int64_t>(keys[i]), 1); });
+  }
+
+ protected:
+  KOHORT_FUNCTION value_type* target(int item) const { return &m_slots[static_cast<std::int64_t>(m_keys[item])]; }
+
+  const Keys& m_keys;
+  Slots m_slots;
+};
+
+template <class Keys, class Targets>
+class RegisterRuns : public RunTargets<Keys, Targets> {
+  using Base = RunTargets<Keys, Targets>;
+  using Base::m_keys;
+  using T = typename Base::value_type;
+
+ public:
+  KOHORT_FUNCTION RegisterRuns(const Keys& keys, const Targets& targets) : Base(keys, targets) {}
+
+  template <class Values>
+  KOHORT_FUNCTION void add(const Values& values) const {
+    sum_runs([&](int i) { return static_cast<T>(values[i]); }, Add{});
+  }
+
+  KOHORT_FUNCTION void count() const {
+    sum_runs([](int) { return T(1); }, Add{});
+  }
+
+  template <class Slots>
+  KOHORT_FUNCTION void take_slots(Slots& slots) const {
+    constexpr Wrapping<Minus> minus;
+    // The last item of each run gets its slot first; the others count down from it.
+    sum_runs([](int) { return T(1); },
+             [&](int i, T* counter, T length) KOHORT_INLINE_LAMBDA {
+               slots[i] = Wrapping<Plus>{}(Kohort::atomic_fetch_add(counter, length), minus(length, T(1)));
+             });
+    KOHORT_UNROLL
+    for (int i = Keys::items - 1; i > 0; --i) {
+      if (continues(i)) slots[i - 1] = minus(slots[i], T(1));
+    }
+  }
+
+ private:
+  struct Add {
+    KOHORT_FUNCTION void operator()(int, T* address, const T& sum) const { Kohort::atomic_add(address, sum); }
+  };
+
+  KOHORT_FUNCTION bool continues(int i) const {
+    return i > 0 && i < Keys::items && m_keys.valid(i) && m_keys[i] == m_keys[i - 1];
+  }
+
+  /// Calls `flush(i, address, sum)` at the last item of each run.
+  template <class Value, class Flush>
+  KOHORT_FUNCTION void sum_runs(const Value& value, const Flush& flush) const {
+    T sum{};
+    for_each(m_keys, [&](int i) KOHORT_INLINE_LAMBDA {
+      sum = continues(i) ? Wrapping<Plus>{}(sum, value(i)) : value(i);
+      if (!continues(i + 1)) flush(i, this->target(i), sum);
+    });
+  }
+};
+
+template <class Keys, class Targets>
+class ListedRuns : public RunTargets<Keys, Targets> {
+  using Base = RunTargets<Keys, Targets>;
+  using T = typename Base::value_type;
+
+ public:
+  KOHORT_FUNCTION ListedRuns(const Keys& keys, const Targets& targets) : Base(keys, targets) {
+    const int own = keys.own_count();
+    int run = 0;
+    m_starts[0] = m_run_of[0] = 0;
+    for (int i = 1; i < own; ++i) {
+      m_starts[run + 1] = i;
+      run += keys[i] != keys[i - 1] ? 1 : 0;
+      m_run_of[i] = run;
+    }
+    m_runs = own == 0 ? 0 : run + 1;
+    m_starts[m_runs] = own;
+  }
+
+  template <class Values>
+  KOHORT_FUNCTION void add(const Values& values) const {
+    auto sums = values.template like<T>();
+    for (int run = 0; run < m_runs; ++run) sums[run] = T{};
+    for_each(values, [&](int i) {
+      sums[m_run_of[i]] = Wrapping<Plus>{}(sums[m_run_of[i]], static_cast<T>(values[i]));
+    });
+    each_run([&](int run, T* address) { Kohort::atomic_add(address, sums[run]); });
+  }
+
+  KOHORT_FUNCTION void count() const {
+    each_run([&](int run, T* address) { Kohort::atomic_add(address, length(run)); });
+  }
+
+  template <class Slots>
+  KOHORT_FUNCTION void take_slots(Slots& slots) const {
+    auto shifts = slots.template like<T>();
+    each_run([&](int run, T* counter) {
+      shifts[run] = Wrapping<Minus>{}(Kohort::atomic_fetch_add(counter, length(run)),
+                                      static_cast<T>(m_starts[run]));
+    });
+    for_each(slots, [&](int i) { slots[i] = Wrapping<Plus>{}(shifts[m_run_of[i]], static_cast<T>(i)); });
+  }
+
+ private:
+  KOHORT_FUNCTION T length(int run) const { return static_cast<T>(m_starts[run + 1] - m_starts[run]); }
+
+  /// A CPU's atomic holds up all later loads, so cache misses overlap only through prefetches.
+  template <class Update>
+  KOHORT_FUNCTION void each_run(const Update& update) const {
+    constexpr int lookahead = 16;
+    for (int run = -lookahead; run < m_runs; ++run) {
+      if (run + lookahead < m_runs) {
+        Base::Backend::prefetch_for_write(this->target(m_starts[run + lookahead]));
+      }
+      if (run >= 0) update(run, this->target(m_starts[run]));
+    }
+  }
+
+  int m_runs;
+  int m_starts[Keys::items + 1];
+  int m_run_of[Keys::items];
+};
+
+template <class Keys, class Targets>
+using Runs = std::conditional_t<Keys::layout_type::backend_type::is_gpu, RegisterRuns<Keys, Targets>,
+                                ListedRuns<Keys, Targets>>;
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Saying which items of a tile take part.
+
+#include <Kohort/tile.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+/// Whether valid item i is selected by `keep`: a predicate on items, or a tile of flags.
+template <class Items, class Keep>
+KOHORT_FUNCTION bool is_selected(const Items& tile, const Keep& keep, int i) {
+  if constexpr (AnyTile<Keep>) {
+    require_matching(tile, keep);
+    return static_cast<bool>(keep[i]);
+  } else {
+    require_callable<typename Items::layout_type::backend_type, const Keep,
+                     const typename Items::value_type>();
+    return static_cast<bool>(keep(tile[i]));
+  }
+}
+
+/// One bit for each of a thread's items, so that flags take few registers.
+template <int Items>
+class ItemFlags {
+ public:
+  KOHORT_FUNCTION void set(int item, bool flag) { m_words[item / bits] |= (flag ? 1U : 0U) << (item % bits); }
+  KOHORT_FUNCTION bool operator[](int item) const { return (m_words[item / bits] >> (item % bits) & 1U) != 0; }
+
+  KOHORT_FUNCTION int count() const {
+    int total = 0;
+    KOHORT_UNROLL
+    for (const std::uint32_t word : m_words) total += count_bits(word);
+    return total;
+  }
+
+ private:
+  static constexpr int bits = 8 * sizeof(std::uint32_t);
+  std::uint32_t m_words[divide_up(Items, bits)] = {};
+};
+
+template <class Items, class Keep>
+KOHORT_FUNCTION ItemFlags<Items::items> selected_items(const Items& tile, const Keep& keep) {
+  ItemFlags<Items::items> flags;
+  for_each(tile, [&](int i) { flags.set(i, is_selected(tile, keep, i)); });
+  return flags;
+}
+
+/// Packs the calling thread's selected items into `packed`, and returns their number. It writes
+/// every item rather than branch on the selection, so `packed` needs room for all.
+template <class Items, class Keep>
+KOHORT_FUNCTION int pack_selected(const Items& tile, const Keep& keep, typename Items::value_type* packed) {
+  int count = 0;
+  for_each(tile, [&](int i) {
+    const bool selected = is_selected(tile, keep, i);
+    packed[count] = tile[i];
+    count += selected ? 1 : 0;
+  });
+  return count;
+}
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// What loads and stores share: the choice of method, and its scratch.
+
+#include <Kohort/exchange.hpp>
+#include <Kohort/impl/cursor.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+struct FastestMethod;
+
+template <class... Options>
+inline constexpr bool are_transfer_options =
+    (is_option_among<Options, ArrangementKind, MethodKind, HintKind, ConversionKind> && ...);
+
+/// How a tile of `T` in `Layout` travels, given `Room` bytes of scratch.
+template <class T, class Layout, class Asked, std::size_t Room>
+class Route {
+  using Backend = typename Layout::backend_type;
+  template <class... Options>
+  static constexpr std::size_t exchange_bytes =
+      Exchange<T, Options...>::template scratch_bytes<Backend, Layout::threads, Layout::items>;
+
+  // Long runs leave a subgroup's wide accesses far apart, which costs more than an exchange.
+  static constexpr bool wants_exchange = Backend::is_gpu && !Layout::spans_subgroups &&
+                                         Layout::run * sizeof(T) > widest_word &&
+                                         exchange_bytes<> <= Room;
+  using Method =
+      std::conditional_t<std::is_same_v<Asked, FastestMethod>,
+                         std::conditional_t<wants_exchange, SubgroupTranspose, Vectorized>, Asked>;
+  static_assert(!Layout::spans_subgroups || !is_one_of<Method, SubgroupTranspose, TimeSliced>,
+                "Kohort::load and store: a subgroup transpose cannot reach the Striped "
+                "arrangement; use Direct");
+
+ public:
+  /// The arrangement in which memory is accessed.
+  using InMemory = std::conditional_t<
+      is_one_of<Method, Direct, Vectorized>, typename Layout::arrangement,
+      std::conditional_t<std::is_same_v<Method, Transpose>, Striped,
+                         NaturalArrangement<Layout::items, sizeof(T)>>>;
+  using MemoryLayout = typename Layout::template Rearranged<InMemory>;
+
+  static constexpr bool vectorized = !is_one_of<Method, Direct, Transpose>;
+  static constexpr bool sliced = std::is_same_v<Method, TimeSliced>;
+  static constexpr bool exchanges = !same_positions<Layout, MemoryLayout>;
+  static constexpr std::size_t scratch_bytes = exchanges ? exchange_bytes<Method> : 0;
+};
+
+template <class T, class... Options>
+struct TransferStep : Step<T> {
+  static_assert(are_transfer_options<Options...>,
+                "Kohort::Load and Store take an item type, then an arrangement and a method");
+
+  template <class Backend, int Threads, int Items>
+  static constexpr std::size_t scratch_bytes =
+      Route<T,
+            Layout<Backend, Threads, Items,
+                   Pick<ArrangementKind, NaturalArrangement<Items, sizeof(T)>, Options...>>,
+            Pick<MethodKind, FastestMethod, Options...>, ~std::size_t{0}>::scratch_bytes;
+};
+
+template <class Backend, Cache Hint, class Sequence, class Place>
+KOHORT_FUNCTION auto cursor_at(const Sequence& sequence, const Place& span, int count) {
+  static_assert(Hint == Cache::normal || !is_scratch_sequence<Sequence>,
+                "Kohort::load and store: cache hints are for global memory; drop the hint");
+  check_range(sequence, span.offset, count);
+  const auto at = cursor<Backend>(sequence) + (count == 0 ? 0 : span.offset);
+  if constexpr (decltype(at)::in_memory) check_hinted_address<Backend, Hint>(at.first);
+  return at;
+}
+
+template <class Place>
+concept AnySpan = is_one_of<Place, Span, FullSpan>;
+
+KOHORT_FUNCTION int count_of(const Span& span, int) { return span.count; }
+KOHORT_FUNCTION int count_of(const FullSpan&, int tile_size) { return tile_size; }
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// The atomic updates: how operands merge, what an update does, and Kokkos's call for it.
+
+#include <Kohort/operators.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+/// Integers wrap around, as atomic ones do, so that merged operands may overflow on the way.
+template <class Op>
+struct Wrapping {
+  template <class T>
+  KOHORT_FUNCTION T operator()(const T& a, const T& b) const {
+    if constexpr (std::is_integral_v<T>) {
+      using Unsigned = std::make_unsigned_t<T>;
+      return static_cast<T>(Op{}(static_cast<Unsigned>(a), static_cast<Unsigned>(b)));
+    } else {
+      return Op{}(a, b);
+    }
+  }
+};
+
+#define KOHORT_IMPL_UPDATE(Name, name, MergeOp, ApplyOp)       \
+  struct Name {                                                \
+    using Merge = MergeOp;                                     \
+    using Apply = ApplyOp;                                     \
+    template <class T>                                         \
+    KOHORT_FUNCTION static void atomic(T* address, const T& value) {        \
+      Kokkos::atomic_##name(address, value);                   \
+    }                                                          \
+    template <class T>                                         \
+    KOHORT_FUNCTION static T atomic_fetch(T* address, const T& value) {     \
+      return Kokkos::atomic_fetch_##name(address, value);      \
+    }                                                          \
+  }
+
+KOHORT_IMPL_UPDATE(AddUpdate, add, Wrapping<Plus>, Wrapping<Plus>);
+KOHORT_IMPL_UPDATE(SubUpdate, sub, Wrapping<Plus>, Wrapping<Minus>);
+KOHORT_IMPL_UPDATE(MinUpdate, min, Min, Min);
+KOHORT_IMPL_UPDATE(MaxUpdate, max, Max, Max);
+KOHORT_IMPL_UPDATE(AndUpdate, and, BitAnd, BitAnd);
+KOHORT_IMPL_UPDATE(OrUpdate, or, BitOr, BitOr);
+
+#undef KOHORT_IMPL_UPDATE
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

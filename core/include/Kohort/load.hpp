@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Loading a tile.
+
+#include <Kohort/impl/transfer.hpp>
+
+namespace Kohort::inline KOHORT_MODE {
+
+/// The step for `load`, with the same arrangement and method.
+template <class T, class... Options>
+struct Load : Impl::TransferStep<T, Options...> {};
+
+namespace Impl {
+
+/// Reads all of a thread's items in wide words, if the source's alignment allows.
+template <Cache Hint, class T, class Layout, class Source>
+KOHORT_FUNCTION bool try_read_wide([[maybe_unused]] Tile<T, Layout>& tile, [[maybe_unused]] const Source& source) {
+  using Stored = typename Source::value_type;
+  constexpr int word = word_dividing(Layout::run * sizeof(Stored));
+  if constexpr (Source::in_memory && std::is_trivially_copyable_v<Stored> && word > alignof(Stored)) {
+    if (!source.contiguous() || !is_aligned(source.first, word)) return false;
+    const Stored* own = source.first + tile.position(0);
+    KOHORT_UNROLL
+    for (int i = 0; i < Layout::items; i += Layout::run) {
+      Uninitialized<Stored[Layout::run]> run;
+      read_words<typename Layout::backend_type, Hint, word, Layout::run>(
+          run.value, own + (tile.position(i) - tile.position(0)));
+      KOHORT_UNROLL
+      for (int j = 0; j < Layout::run; ++j) tile[i + j] = static_cast<T>(run.value[j]);
+    }
+    return true;
+  } else {
+    return false;
+  }
+}
+
+/// Each thread reads its own valid items, and gives the others the value `fill`.
+template <Cache Hint, bool Wide, class T, class Layout, class Source>
+KOHORT_FUNCTION void read_tile(Tile<T, Layout>& tile, const Source& source, const T& fill) {
+  using Backend = typename Layout::backend_type;
+  const auto own = source + (tile.valid(0) ? tile.position(0) : 0);
+  const auto item = [&](int i) {
+    return static_cast<T>(read<Backend, Hint>(own, tile.position(i) - tile.position(0)));
+  };
+  if constexpr (Backend::is_gpu) {
+    const bool all_valid = tile.valid(Layout::items - 1);
+    if constexpr (Wide) {
+      if (all_valid && try_read_wide<Hint>(tile, source)) return;
+    }
+    if (all_valid) {
+      KOHORT_UNROLL
+      for (int i = 0; i < Layout::items; ++i) tile[i] = item(i);
+    } else {
+      KOHORT_UNROLL
+      for (int i = 0; i < Layout::items; ++i) tile[i] = tile.valid(i) ? item(i) : fill;
+    }
+  } else {
+    for_each(tile, [&](int i) { tile[i] = item(i); });
+    for (int i = tile.own_count(); i < Layout::items; ++i) tile[i] = fill;
+  }
+}
+
+template <class Team, class Source, class... Options>
+using LoadedItem = typename Pick<
+    ConversionKind, As<typename CursorOf<typename Team::backend_type, Source>::value_type>,
+    Options...>::type;
+
+}  // namespace Impl
+
+/// Reads the items at `span` from a rank-1 View, a pointer or a random-access iterator, and touches
+/// nothing beyond them. Invalid items hold `fill`. Options: an arrangement, a method, a cache hint
+/// and `As<T>`. All threads call. Needs `Load<T, ...>` if the method exchanges.
+template <class... Options, Impl::TeamHandle Team, class Source, Impl::AnySpan Place>
+KOHORT_FUNCTION auto load(const Team& team, const Source& source, const Place& span,
+             const Impl::LoadedItem<Team, Source, Options...>& fill) {
+  static_assert(Impl::are_transfer_options<Options...>,
+                "Kohort::load takes an arrangement, a method, a cache hint and As<T> as options");
+  using T = Impl::LoadedItem<Team, Source, Options...>;
+  using Arrangement = Impl::Pick<Impl::ArrangementKind, typename Team::default_arrangement, Options...>;
+  using Result = typename Team::template tile_type<T, Arrangement>;
+  using Route = Impl::Route<T, typename Result::layout_type,
+                            Impl::Pick<Impl::MethodKind, Impl::FastestMethod, Options...>,
+                            Team::scratch_bytes>;
+  static_assert(Route::scratch_bytes <= Team::scratch_bytes,
+                "Kohort::load: the plan has no room for this method; add Kohort::Load<T, "
+                "Arrangement, Method> to it");
+  constexpr Impl::Cache hint =
+      Impl::Pick<Impl::HintKind,
+                 std::conditional_t<Impl::is_read_only_view<Source>, ReadOnly, DefaultCaching>,
+                 Options...>::cache;
+
+  const int count = Impl::count_of(span, Team::tile_size);
+  const auto from = Impl::cursor_at<typename Team::backend_type, hint>(source, span, count);
+  if constexpr (Route::exchanges) {
+    auto tile = team.template tile<T, typename Route::InMemory>(count);
+    Impl::read_tile<hint, Route::vectorized>(tile, from, fill);
+    return Impl::rearrange<Arrangement, Route::sliced>(team, tile);
+  } else {
+    // A function of its own lets the compiler build a long host tile in the caller's place.
+    return [&]() KOHORT_INLINE_LAMBDA {
+      Result tile(team.rank(), count);
+      Impl::read_tile<hint, Route::vectorized>(tile, from, fill);
+      return tile;
+    }();
+  }
+}
+
+/// The same without a fill value: invalid items hold no defined value.
+template <class... Options, Impl::TeamHandle Team, class Source, Impl::AnySpan Place>
+KOHORT_FUNCTION auto load(const Team& team, const Source& source, const Place& span) {
+  return load<Options...>(team, source, span,
+                          Impl::blank<Impl::LoadedItem<Team, Source, Options...>>());
+}
+
+}  // namespace Kohort::inline KOHORT_MODE

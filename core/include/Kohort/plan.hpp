@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// One declaration of a kernel's steps, from which its shape, policy and scratch follow.
+
+#include <Kohort/team.hpp>
+#include <limits>
+
+namespace Kohort::inline KOHORT_MODE {
+
+/// Puts the scratch of a plan's steps at this level. The default is 0.
+template <int Level>
+struct ScratchLevel : Impl::Option<Impl::LevelKind> {
+  static_assert(Level == 0 || Level == 1, "Kohort::ScratchLevel: the level is 0 or 1");
+  static constexpr int level = Level;
+};
+
+/// Asks a GPU compiler to keep to the registers that let this many teams share a multiprocessor.
+template <int Teams>
+struct ResidentTeams : Impl::Option<Impl::OccupancyKind> {
+  static constexpr int teams = Teams;
+};
+
+namespace Impl {
+
+template <class T>
+concept PlanStep = T::item_bytes != 0;
+
+struct NoStep {
+  static constexpr std::size_t item_bytes = 0;
+  static constexpr std::size_t alignment = 0;
+  template <class Backend, int Threads, int Items>
+  static constexpr std::size_t scratch_bytes = 0;
+};
+
+template <class T>
+using AsStep = std::conditional_t<PlanStep<T>, T, NoStep>;
+
+template <std::size_t... Sizes>
+inline constexpr std::size_t largest = [] {
+  std::size_t most = 0;
+  ((most = larger(most, Sizes)), ...);
+  return most;
+}();
+
+}  // namespace Impl
+
+/// `Parts` are the kernel's steps (such as `Load<double>`) and options (a shape, `ScratchLevel`,
+/// `ResidentTeams`), in any order. The steps' scratch is overlaid.
+template <class Exec, class... Parts>
+class Plan {
+  static_assert(((Impl::PlanStep<Parts> ||
+                  Impl::is_option_among<Parts, Impl::ShapeKind, Impl::DeviceShapeKind,
+                                        Impl::HostShapeKind, Impl::LevelKind,
+                                        Impl::OccupancyKind>)&&...),
+                "Kohort::Plan takes an execution space, then steps such as Kohort::Load<T> and "
+                "plan options; put arrangements, methods and hints inside a step");
+
+  using Backend = Impl::BackendFor<Exec>;
+  static constexpr std::size_t item_bytes = Impl::largest<1, Impl::AsStep<Parts>::item_bytes...>;
+  using ShapeHere =
+      Impl::Pick<std::conditional_t<Backend::is_gpu, Impl::DeviceShapeKind, Impl::HostShapeKind>,
+                 Impl::Pick<Impl::ShapeKind, Impl::DefaultShape<Backend, item_bytes>, Parts...>,
+                 Parts...>;
+
+ public:
+  using execution_space = Exec;
+  static constexpr int threads = ShapeHere::threads;
+  static constexpr int items = ShapeHere::items;
+  static constexpr int tile_size = ShapeHere::size;
+
+ private:
+  static constexpr int level = Impl::Pick<Impl::LevelKind, ScratchLevel<0>, Parts...>::level;
+  static constexpr int vector_length = Backend::sees_vector_lanes ? ShapeHere::vector_length : 1;
+  static constexpr std::size_t alignment =
+      Impl::largest<Impl::widest_word, Impl::AsStep<Parts>::alignment...>;
+  static constexpr std::size_t step_bytes =
+      Impl::largest<0, Impl::AsStep<Parts>::template scratch_bytes<Backend, threads, items>...>;
+
+ public:
+  using policy_type = typename Backend::template Policy<
+      Exec, threads, Impl::Pick<Impl::OccupancyKind, ResidentTeams<0>, Parts...>::teams>;
+  using member_type = typename policy_type::member_type;
+  using team_type =
+      Team<member_type, threads, items, Impl::NaturalArrangement<items, item_bytes>, step_bytes>;
+  template <class T, class Arrangement = typename team_type::default_arrangement>
+  using tile_type = typename team_type::template tile_type<T, Arrangement>;
+
+  /// The bytes per team that a policy of your own must request at `scratch_level`.
+  KOHORT_FUNCTION static constexpr std::size_t scratch_size(int scratch_level) {
+    return scratch_level == level ? Impl::scratch_request(step_bytes, alignment) : 0;
+  }
+
+  KOHORT_FUNCTION static constexpr std::int64_t tiles(std::int64_t length) {
+    return Impl::divide_up(length, tile_size);
+  }
+
+  /// A policy of `teams` teams, with room for the steps and for the ScratchArrays given.
+  /// Throws if the execution space cannot run it.
+  template <class... Arrays>
+  static policy_type league_policy(const Exec& exec, std::int64_t teams, const Arrays&... arrays) {
+    if (teams < 0 || teams >= std::numeric_limits<int>::max()) {
+      throw std::invalid_argument("Kohort::Plan: cannot launch " + std::to_string(teams) +
+                                  " teams");
+    }
+    if (const int most = Backend::max_threads(exec); threads > most) {
+      throw std::invalid_argument("Kohort::Plan: the shape has " + std::to_string(threads) +
+                                  " threads, but a team on " + Exec::name() + " has at most " +
+                                  std::to_string(most) + "; name it as a DeviceShape");
+    }
+    const policy_type bare(exec, static_cast<int>(teams), threads / vector_length, vector_length);
+    return with_scratch(bare, Plan{}, arrays...);
+  }
+
+  /// The same with one team for each tile of `length` items.
+  template <class... Arrays>
+  static policy_type policy(const Exec& exec, std::int64_t length, const Arrays&... arrays) {
+    if (length < 0) {
+      throw std::invalid_argument("Kohort::Plan: the length is " + std::to_string(length));
+    }
+    return league_policy(exec, tiles(length), arrays...);
+  }
+
+  /// Takes the plan's scratch, so every thread calls it exactly once per league rank. Aborts if
+  /// the team has another size or too little scratch.
+  KOHORT_FUNCTION static team_type team(const member_type& member) {
+    Impl::require_visible_lanes(member);
+    if (Backend::thread_count(member) != threads) {
+      Impl::fail("Kohort::Plan::team: the shape has {} threads but the team has {} (team size {}); "
+                 "launch with Plan::policy",
+                 threads, Backend::thread_count(member), member.team_size());
+    }
+    return {member, Impl::take_scratch<level>(member, step_bytes, alignment)};
+  }
+};
+
+}  // namespace Kohort::inline KOHORT_MODE

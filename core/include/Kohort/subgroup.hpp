@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Subgroups: the lanes of a team that exchange values without memory.
+
+#include <Kohort/impl/bits.hpp>
+#include <Kohort/impl/fail.hpp>
+#include <Kohort/impl/items.hpp>
+
+namespace Kohort::inline KOHORT_MODE {
+
+/// Bit i stands for lane i of a subgroup.
+using LaneMask = std::uint64_t;
+
+/// `Width` consecutive threads of a team; the last subgroup may have fewer, unless `Whole`.
+/// Every lane of the subgroup makes each call that takes a value or predicate, and `barrier`.
+/// Other subgroups are free to do something else.
+template <class Backend, int Width, bool Whole>
+class Subgroup {
+ public:
+  using backend_type = Backend;
+  static constexpr int width = Width;
+  static constexpr bool is_whole = Whole || Width == 1;
+
+  KOHORT_FUNCTION Subgroup(int thread, int threads) : m_thread(thread), m_threads(threads) {}
+
+  /// The lanes that exist: `width`, or fewer in a team's last subgroup.
+  KOHORT_FUNCTION int size() const { return is_whole ? Width : Impl::smaller(m_threads - id() * Width, Width); }
+  KOHORT_FUNCTION int lane() const { return static_cast<int>(static_cast<unsigned>(m_thread) % Width); }
+  KOHORT_FUNCTION int id() const { return static_cast<int>(static_cast<unsigned>(m_thread) / Width); }
+  /// The subgroups in the team.
+  KOHORT_FUNCTION int count() const { return static_cast<int>((m_threads + Width - 1U) / Width); }
+  KOHORT_FUNCTION LaneMask lanes() const { return Impl::low_bits<Mask>(size()); }
+
+  /// The caller's part when the subgroup is cut into parts of `Narrow` lanes. A subgroup that is
+  /// already narrower stays as it is, so read the result's `width`.
+  template <int Narrow>
+  KOHORT_FUNCTION Subgroup<Backend, (Narrow < Width ? Narrow : Width), Whole> split() const {
+    static_assert(Narrow > 0 && (Narrow & (Narrow - 1)) == 0,
+                  "Kohort::Subgroup::split: the width must be a power of two");
+    return {m_thread, m_threads};
+  }
+
+  /// Waits for all lanes, and makes their earlier writes visible to one another.
+  KOHORT_FUNCTION void barrier() const { Backend::sync(impl_mask()); }
+
+  /// The value of lane `source`, or the caller's own if there is no such lane. Likewise below.
+  template <class T>
+  KOHORT_FUNCTION T shuffle(const T& value, int source) const {
+    const bool exists = static_cast<unsigned>(source) < static_cast<unsigned>(size());
+    return Impl::shuffle<Backend>(impl_mask(), value, first_lane() + (exists ? source : lane()));
+  }
+
+  /// The value of the lane `distance` below; the distance is the same in all lanes, and under `width`.
+  template <class T>
+  KOHORT_FUNCTION T shuffle_up(const T& value, int distance) const {
+    if constexpr (Width == Backend::width && Width > 1) {
+      const T moved = Impl::shuffle_up<Backend>(impl_mask(), value, distance & (Width - 1));
+      return distance < Width ? moved : value;
+    } else {
+      return shuffle(value, lane() - distance);
+    }
+  }
+
+  template <class T>
+  KOHORT_FUNCTION T shuffle_down(const T& value, int distance) const {
+    return shuffle(value, lane() + distance);
+  }
+
+  template <class T>
+  KOHORT_FUNCTION T shuffle_xor(const T& value, int bits) const {
+    return shuffle(value, lane() ^ bits);
+  }
+
+  /// Gives every lane the value of lane `source`, which must exist.
+  template <class T>
+  KOHORT_FUNCTION T broadcast(const T& value, int source = 0) const {
+    KOHORT_CHECK(source >= 0 && source < size(),
+                 "Kohort::Subgroup::broadcast: no lane {} in a subgroup of {}", source, size());
+    return Impl::shuffle<Backend>(impl_mask(), value, first_lane() + source);
+  }
+
+  KOHORT_FUNCTION LaneMask ballot(bool predicate) const {
+    return relative(Backend::ballot(impl_mask(), predicate));
+  }
+  KOHORT_FUNCTION bool any(bool predicate) const { return ballot(predicate) != 0; }
+  KOHORT_FUNCTION bool all(bool predicate) const { return ballot(!predicate) == 0; }
+
+  /// The lanes whose value has the caller's bits: +0.0 and -0.0 differ, and a NaN matches itself.
+  template <class T>
+  KOHORT_FUNCTION LaneMask match_any(const T& value) const {
+    require_comparable_bits<T>();
+    return relative(Impl::match_any<Backend>(impl_mask(), value));
+  }
+
+  /// Whether all lanes' values have the same bits.
+  template <class T>
+  KOHORT_FUNCTION bool match_all(const T& value) const {
+    require_comparable_bits<T>();
+    return Impl::match_all<Backend>(impl_mask(), value);
+  }
+
+  // The calls below communicate nothing, so any lane may make them alone.
+
+  /// True in one lane of the subgroup.
+  KOHORT_FUNCTION bool elect() const { return lane() == 0; }
+  /// True in one lane of `peers`: its leader.
+  KOHORT_FUNCTION bool elect(LaneMask peers) const { return peers != 0 && leader(peers) == lane(); }
+  /// The lowest lane of `peers`, which must not be empty.
+  KOHORT_FUNCTION int leader(LaneMask peers) const { return Impl::lowest_bit(static_cast<Mask>(peers)); }
+  /// How many of `peers` lie below the caller.
+  KOHORT_FUNCTION int rank_among(LaneMask peers) const {
+    return Impl::count_bits(static_cast<Mask>(peers) & ((Mask{1} << lane()) - 1));
+  }
+  KOHORT_FUNCTION int size_of(LaneMask peers) const { return Impl::count_bits(static_cast<Mask>(peers)); }
+
+  KOHORT_FUNCTION typename Backend::Mask impl_mask() const {
+    return Impl::low_bits<Mask>(size()) << first_lane();
+  }
+
+ private:
+  using Mask = typename Backend::Mask;
+
+  KOHORT_FUNCTION int first_lane() const {
+    return Width == Backend::width ? 0 : m_thread & (Backend::width - Width);
+  }
+
+  KOHORT_FUNCTION LaneMask relative(Mask mask) const {
+    return Width == Backend::width ? mask : (mask >> first_lane()) & Impl::low_bits<Mask>(Width);
+  }
+
+  template <class T>
+  KOHORT_FUNCTION static void require_comparable_bits() {
+    static_assert(std::has_unique_object_representations_v<T> || Impl::is_one_of<T, float, double>,
+                  "Kohort::Subgroup::match_any and match_all compare bits, and this type may have "
+                  "padding; match each member and AND the results");
+  }
+
+  int m_thread;
+  int m_threads;
+};
+
+namespace Impl {
+
+template <class T>
+inline constexpr bool is_subgroup = false;
+template <class Backend, int Width, bool Whole>
+inline constexpr bool is_subgroup<Subgroup<Backend, Width, Whole>> = true;
+
+template <class T>
+concept SubgroupHandle = is_subgroup<T>;
+
+/// A Kokkos team member.
+template <class T>
+concept TeamMember = requires(const T& member) {
+  typename T::execution_space;
+  member.team_rank();
+  member.league_rank();
+};
+
+template <class Member>
+KOHORT_FUNCTION void require_visible_lanes(const Member& member) {
+  if (BackendOf<Member>::has_hidden_lanes(member)) {
+    fail("Kohort: on this back end, subgroups and tiles need a policy with vector length 1");
+  }
+}
+
+}  // namespace Impl
+
+/// The caller's subgroup, in any TeamPolicy kernel and outside any vector range. On CUDA every
+/// vector lane of a team is a lane; other GPUs need vector length 1.
+template <Impl::TeamMember Member>
+KOHORT_FUNCTION Subgroup<Impl::BackendOf<Member>, Impl::BackendOf<Member>::width, false> subgroup(
+    const Member& member) {
+  using Backend = Impl::BackendOf<Member>;
+  Impl::require_visible_lanes(member);
+  return {Backend::thread_rank(member), Backend::thread_count(member)};
+}
+
+}  // namespace Kohort::inline KOHORT_MODE

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// A team's items, held by its threads.
+
+#include <Kohort/backend/backend.hpp>
+#include <Kohort/impl/fail.hpp>
+#include <Kohort/shape.hpp>
+
+namespace Kohort::inline KOHORT_MODE {
+
+/// A tile's place in a longer sequence: `count` items from `offset` on.
+struct Span {
+  std::int64_t offset;
+  int count;
+};
+
+/// The place of a tile that is known to be full, which saves the guards.
+struct FullSpan {
+  std::int64_t offset;
+};
+
+/// One thread's share of a team's items. Positions below `count()` are valid, and the count is the
+/// same in all threads. Get one from `load` or `team.tile<T>()`. On a GPU it stays in registers
+/// as long as it is indexed only in unrolled loops, such as `for_each`.
+template <class T, class Layout>
+class Tile {
+  static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>,
+                "Kohort::Tile: items move as bytes; use a non-const, trivially copyable type");
+
+ public:
+  using value_type = T;
+  using layout_type = Layout;
+  using arrangement = typename Layout::arrangement;
+  /// Items per thread.
+  static constexpr int items = Layout::items;
+  /// Items per team.
+  static constexpr int size = Layout::size;
+
+  /// The items start uninitialised.
+  KOHORT_FUNCTION Tile(int thread, int count) : m_thread(thread) { set_count(count); }
+
+  KOHORT_FUNCTION T& operator[](int item) { return m_items[item]; }
+  KOHORT_FUNCTION const T& operator[](int item) const { return m_items[item]; }
+  KOHORT_FUNCTION T* data() { return m_items; }
+  KOHORT_FUNCTION const T* data() const { return m_items; }
+
+  /// Where this thread's item stands among the team's.
+  KOHORT_FUNCTION int position(int item) const { return Layout::position(thread(), item); }
+  KOHORT_FUNCTION bool valid(int item) const { return full() || position(item) < m_count; }
+  KOHORT_FUNCTION int count() const { return m_count; }
+  KOHORT_FUNCTION bool full() const { return m_count == size; }
+  /// How many of this thread's items are valid: always its first ones.
+  KOHORT_FUNCTION int own_count() const { return Layout::items_before(thread(), m_count); }
+  KOHORT_FUNCTION int thread() const { return Layout::threads == 1 ? 0 : m_thread; }
+
+  /// All threads must set the same count.
+  KOHORT_FUNCTION void set_count(int count) {
+    KOHORT_CHECK(count >= 0 && count <= size, "Kohort: a count of {} does not fit a tile of {}",
+                 count, size);
+    m_count = count;
+  }
+
+  /// An uninitialised tile of another type, with the same arrangement and count.
+  template <class Other>
+  KOHORT_FUNCTION Tile<Other, Layout> like() const {
+    return {m_thread, m_count};
+  }
+
+ private:
+  union {
+    T m_items[items];
+  };
+  int m_thread;
+  int m_count;
+};
+
+namespace Impl {
+
+template <class T>
+inline constexpr bool is_tile = false;
+template <class T, class Layout>
+inline constexpr bool is_tile<Tile<T, Layout>> = true;
+
+template <class T>
+concept AnyTile = is_tile<T>;
+
+template <class A, class B>
+KOHORT_FUNCTION void require_matching([[maybe_unused]] const A& a, [[maybe_unused]] const B& b) {
+  static_assert(std::is_same_v<typename A::layout_type, typename B::layout_type>,
+                "Kohort: tiles used together need one arrangement; call Kohort::exchange on one");
+  KOHORT_CHECK(a.count() == b.count(), "Kohort: tiles used together have counts {} and {}",
+               a.count(), b.count());
+}
+
+}  // namespace Impl
+
+/// Calls `visit(i)` for each valid item `tile[i]` of the calling thread, in order.
+template <class T, class Layout, class Visit>
+KOHORT_FUNCTION void for_each(const Tile<T, Layout>& tile, const Visit& visit) {
+  Impl::require_callable<typename Layout::backend_type, const Visit, const int>();
+  if constexpr (Layout::backend_type::is_gpu) {
+    KOHORT_UNROLL
+    for (int i = 0; i < Layout::items; ++i) {
+      if (tile.valid(i)) visit(i);
+    }
+  } else {
+    const int own = tile.own_count();
+    for (int i = 0; i < own; ++i) visit(i);
+  }
+}
+
+/// The tile of `function(item)` for each valid item. Threads may call it alone.
+template <class T, class Layout, class Function>
+KOHORT_FUNCTION auto transform(const Tile<T, Layout>& tile, const Function& function) {
+  Impl::require_callable<typename Layout::backend_type, const Function, const T>();
+  auto result = tile.template like<std::decay_t<decltype(function(tile[0]))>>();
+  for_each(tile, [&](int i) { result[i] = function(tile[i]); });
+  return result;
+}
+
+}  // namespace Kohort::inline KOHORT_MODE
