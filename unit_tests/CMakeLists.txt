@@ -1,0 +1,36 @@
+find_package(GTest REQUIRED)
+
+set(available host emulator)
+if(Kokkos_DEVICES MATCHES "CUDA|HIP|SYCL")
+  set(available host device portable)
+endif()
+set(KOHORT_TEST_BACKENDS "${available}" CACHE STRING
+    "The test programs to build: host, and emulator (CPU Kokkos) or device and portable (GPU Kokkos)")
+
+file(GLOB_RECURSE shared_tests CONFIGURE_DEPENDS core/*_test.cpp algorithms/*_test.cpp)
+file(GLOB emulator_sources CONFIGURE_DEPENDS emulator/*_test.cpp support/emulator/*.cpp)
+
+# The same test bodies make one program for each back end.
+foreach(backend IN LISTS KOHORT_TEST_BACKENDS)
+  if(NOT backend IN_LIST available)
+    message(FATAL_ERROR "KOHORT_TEST_BACKENDS names '${backend}'; this Kokkos allows: ${available}")
+  endif()
+  set(program kohort_tests_${backend})
+  add_executable(${program} support/main.cpp support/buffer.cpp support/values.cpp ${shared_tests})
+  target_include_directories(${program} PRIVATE .)
+  target_link_libraries(${program} PRIVATE Kohort::kohort kohort_warnings GTest::gtest)
+  add_test(NAME ${backend} COMMAND ${program} --gtest_brief=1)
+  if(backend STREQUAL "emulator")
+    target_sources(${program} PRIVATE ${emulator_sources})
+    target_compile_definitions(${program} PRIVATE KOHORT_TEST_EMULATOR
+                               "KOHORT_BACKEND_HEADER=<support/emulator/backend.hpp>")
+    target_compile_options(${program} PRIVATE -O1) # Unrolled GPU code takes long to optimise.
+  elseif(NOT backend STREQUAL "host")
+    target_compile_definitions(${program} PRIVATE KOHORT_TEST_DEVICE
+                               $<$<STREQUAL:${backend},portable>:KOHORT_FORCE_PORTABLE>)
+    set_tests_properties(${backend} PROPERTIES LABELS gpu)
+  endif()
+endforeach()
+
+add_subdirectory(example)
+add_subdirectory(package)

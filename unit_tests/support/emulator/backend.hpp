@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Kohort's back-end seam on the emulator. Builds name this file in KOHORT_BACKEND_HEADER.
+
+#include <Kohort/backend/backend.hpp>
+
+#include "space.hpp"
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+/// Also serves the handle-free operations, which learn their width from the running launch.
+struct EmulatedLanes : PortableBackend<true> {
+  static constexpr int width = 64;
+  using Mask = std::uint64_t;
+  using Collective = Emulator::Collective;
+
+  static bool is_scratch(const void* address) { return Emulator::is_scratch(address); }
+  static int lane() { return Emulator::lane(); }
+  static Mask all_lanes() { return ~Mask{0} >> (width - Emulator::width()); }
+  KOKKOS_FORCEINLINE_FUNCTION static Mask active_lanes() { return Emulator::active_lanes(); }
+  static void sync(Mask mask) { Emulator::collective(Collective::sync, mask, 0); }
+
+  static std::uint32_t shuffle(Mask mask, std::uint32_t word, int source) {
+    return static_cast<std::uint32_t>(Emulator::collective(Collective::shuffle, mask, word, source));
+  }
+
+  static std::uint32_t shuffle_up(Mask mask, std::uint32_t word, int distance) {
+    return static_cast<std::uint32_t>(
+        Emulator::collective(Collective::shuffle_up, mask, word, distance));
+  }
+
+  static Mask ballot(Mask mask, bool predicate) {
+    return Emulator::collective(Collective::ballot, mask, predicate ? 1 : 0);
+  }
+
+  static Mask match_any(Mask mask, std::uint32_t word) {
+    return Emulator::collective(Collective::match_any, mask, word);
+  }
+
+  static bool match_all(Mask mask, std::uint32_t word) { return match_any(mask, word) == mask; }
+
+  template <Cache, int Bytes>
+  static Word<Bytes> load(const Word<Bytes>* address) {
+    require_aligned(address, Bytes);
+    return *address;
+  }
+
+  template <Cache, int Bytes>
+  static void store(Word<Bytes>* address, const Word<Bytes>& word) {
+    require_aligned(address, Bytes);
+    *address = word;
+  }
+
+  template <class Update, class T>
+  static void atomic(T* address, const T& value) {
+    Emulator::count_atomic();
+    Update::atomic(address, value);
+  }
+
+  template <class Update, class T>
+  static T atomic_fetch(T* address, const T& value) {
+    Emulator::count_atomic();
+    return Update::atomic_fetch(address, value);
+  }
+
+ private:
+  static void require_aligned(const void* address, int bytes) {
+    const void* volatile opaque = address;  // Or the compiler would trust the pointer's type.
+    if (!is_aligned(opaque, bytes)) {
+      Emulator::fail("a misaligned access of " + std::to_string(bytes) + " bytes");
+    }
+  }
+};
+
+template <int Width>
+struct EmulatedBackend : EmulatedLanes {
+  static constexpr int width = Width;
+  static constexpr bool sees_vector_lanes = true;
+  using Member = Emulator::Member<Width>;
+
+  template <class Exec, int MaxThreads, int MinTeams>
+  using Policy = Emulator::TeamPolicy<Width>;
+
+  template <class Kernel>
+  static void launch(const std::string&, const Emulator::TeamPolicy<Width>& policy,
+                     const Kernel& kernel) {
+    policy.launch(kernel);
+  }
+
+  static int max_threads(const Emulator::Space<Width>&) { return 1024; }
+  static int thread_rank(const Member& member) { return member.thread(); }
+  static int thread_count(const Member& member) { return member.team_size() * member.vector_length(); }
+  static bool has_hidden_lanes(const Member&) { return false; }
+
+  template <class Work>
+  static void once_per_thread(const Member&, const Work& work) {
+    work();
+  }
+};
+
+template <int Width>
+struct SelectBackend<Emulator::Space<Width>> {
+  using type = EmulatedBackend<Width>;
+};
+
+using HostLanes = EmulatedLanes;
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

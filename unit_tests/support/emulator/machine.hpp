@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// A GPU in software. Each lane is a fibre that runs until it must wait, so one subgroup gets as far
+// ahead of the others as the code's barriers allow.
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <stdexcept>
+#include <string>
+
+namespace Emulator {
+
+enum class Order { forward, reverse, random };
+
+struct Settings {
+  /// The order in which lanes run and teams start.
+  Order order = Order::forward;
+  std::uint64_t seed = 0;
+  /// Teams alive at a time. They take turns at every atomic, ordered access and pause.
+  int resident_teams = 1;
+  /// Whether `active_lanes` cuts the lanes that reach it into random groups.
+  bool diverge = false;
+};
+
+struct Grid {
+  int width;
+  int teams;
+  int threads;
+  std::array<std::size_t, 2> scratch_bytes;
+};
+
+struct Place {
+  int team;
+  int thread;
+  std::array<char*, 2> scratch;
+};
+
+/// Names the team, the lane and the cause.
+struct Failure : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Runs `kernel` in every lane of the grid. Throws Failure.
+void run(const Grid& grid, const Settings& settings, const std::function<void(const Place&)>& kernel);
+
+/// The atomics that the last `run` issued.
+std::int64_t atomics_issued();
+
+// For the running lane.
+
+enum class Collective { sync, shuffle, shuffle_up, ballot, match_any };
+
+bool in_lane();
+int width();
+int lane();
+void barrier();
+std::uint64_t collective(Collective kind, std::uint64_t mask, std::uint32_t word, int argument = 0);
+/// Gathers the lanes that call from one place in the program.
+std::uint64_t active_lanes();
+/// Precedes a write that other teams may be waiting for.
+void publish();
+void count_atomic();
+/// Lets everything else run, from a loop that waits for another team.
+void pause();
+bool is_scratch(const void* address);
+/// The team's static storage, which like scratch starts poisoned.
+char* static_storage();
+inline constexpr std::size_t static_storage_bytes = 4096;
+[[noreturn]] void fail(const std::string& cause);
+
+}  // namespace Emulator
