@@ -19,6 +19,14 @@ struct KohortStages {
     KOKKOS_FUNCTION int operator()(const Item& entry) const { return entry.row; }
   };
 
+  struct ColumnOf {
+    KOKKOS_FUNCTION int operator()(const Item& entry) const { return entry.column; }
+  };
+
+  struct ValueOf {
+    KOKKOS_FUNCTION Scalar operator()(const Item& entry) const { return entry.value; }
+  };
+
   static void drop_zeros(Work& work) {
     const auto entries = work.problem.entries;
     const auto kept = work.kept;
@@ -31,7 +39,7 @@ struct KohortStages {
           const auto team = AppendPlan::team(member);
           const auto tile = Kohort::load(team, entries, team.span(size));
           const auto is_nonzero = [](const Item& entry) { return entry.value != Scalar(0); };
-          Kohort::append(team, tile, is_nonzero, kept, counter.data());
+          Kohort::append<Kohort::Streaming>(team, tile, is_nonzero, kept, counter.data());
         });
     Kokkos::deep_copy(work.exec, work.kept_count, counter);
     work.exec.fence();
@@ -66,10 +74,8 @@ struct KohortStages {
           const auto team = KeyedPlan::team(member);
           const auto tile = Kohort::load(team, kept, team.span(size));
           const auto slots = Kohort::keyed_slots(team, Kohort::transform(tile, RowOf{}), cursors);
-          Kohort::for_each(tile, [&](int i) {
-            columns(slots[i]) = tile[i].column;
-            values(slots[i]) = tile[i].value;
-          });
+          Kohort::store_at(team, Kohort::transform(tile, ColumnOf{}), columns, slots);
+          Kohort::store_at(team, Kohort::transform(tile, ValueOf{}), values, slots);
         });
   }
 

@@ -24,7 +24,7 @@ struct Split {
     const auto tile = Kohort::load(team, in, team.span(in.extent(0)), T(1));
     const auto flags = Kohort::transform(tile, [](const T& item) { return !IsOdd{}(item); });
     Kohort::append(team, tile, IsOdd{}, odd, odd_count);
-    Kohort::append(team, tile, flags, even, even_count);
+    Kohort::append<Kohort::Streaming>(team, tile, flags, even, even_count);
   }
 };
 

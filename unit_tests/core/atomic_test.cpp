@@ -12,20 +12,20 @@ using namespace Support;
 KOHORT_TEST_SUITE(Atomic, Spaces);
 KOHORT_TEST_SUITE(AtomicOperations, FewSpaces);
 
-#define OPERATION(Name, name, result)                                 \
-  struct Name {                                                       \
-    template <class T>                                                \
-    KOKKOS_FUNCTION static void update(T* address, T value) {         \
-      Kohort::atomic_##name(address, value);                          \
-    }                                                                 \
-    template <class T>                                                \
-    KOKKOS_FUNCTION static T fetch(T* address, T value) {             \
-      return Kohort::atomic_fetch_##name(address, value);             \
-    }                                                                 \
-    template <class T>                                                \
-    static T apply(T old, T value) {                                  \
-      return result;                                                  \
-    }                                                                 \
+#define OPERATION(Name, name, result)                         \
+  struct Name {                                               \
+    template <class T>                                        \
+    KOKKOS_FUNCTION static void update(T* address, T value) { \
+      Kohort::atomic_##name(address, value);                  \
+    }                                                         \
+    template <class T>                                        \
+    KOKKOS_FUNCTION static T fetch(T* address, T value) {     \
+      return Kohort::atomic_fetch_##name(address, value);     \
+    }                                                         \
+    template <class T>                                        \
+    static T apply(T old, T value) {                          \
+      return result;                                          \
+    }                                                         \
   }
 OPERATION(Add, add, old + value);
 OPERATION(Sub, sub, old - value);
@@ -88,8 +88,10 @@ std::string bits(const T& value) {
 /// The fetched values must be those of some serial order: each value that a slot passes through is
 /// left as often as it is reached.
 template <class Op, class T, class Launcher>
-void check(const Launcher& run, const std::vector<int>& keys, const std::vector<T>& values, T start) {
-  const std::vector<T> initial(std::max(slots, *std::max_element(keys.begin(), keys.end()) + 1), start);
+void check(const Launcher& run, const std::vector<int>& keys, const std::vector<T>& values,
+           T start) {
+  const std::vector<T> initial(std::max(slots, *std::max_element(keys.begin(), keys.end()) + 1),
+                               start);
   const Input<int> key_data(keys);
   const Input<T> value_data(values);
   const Output<T> plain(initial), fetched(initial), olds(keys.size());
@@ -111,8 +113,9 @@ void check(const Launcher& run, const std::vector<int>& keys, const std::vector<
   }
   EXPECT_TRUE(plain.read() == expected);
   EXPECT_TRUE(fetched.read() == expected);
-  EXPECT_TRUE(std::all_of(balance.begin(), balance.end(), [](auto& entry) { return entry.second == 0; }))
-      << "the fetched values fit no order";
+  EXPECT_TRUE(std::all_of(balance.begin(), balance.end(), [](auto& entry) {
+    return entry.second == 0;
+  })) << "the fetched values fit no order";
 }
 
 std::vector<std::vector<int>> key_patterns(int count) {
@@ -213,16 +216,9 @@ void check_count(const Launcher& run) {
   EXPECT_TRUE(same_in_any_order(olds.read(), expected));
 }
 
-TYPED_TEST(Atomic, IncAndDecInDivergentBranchesAndUnevenLoops) { check_count(on_teams<TypeParam>()); }
-
-struct MinWithNans {
-  double* smallest;
-  double nan;
-
-  KOKKOS_FUNCTION void operator()(int i) const {
-    Kohort::atomic_min(smallest, i % 8 == 5 ? 1.0 : i % 8 < 5 ? nan : 2.0);
-  }
-};
+TYPED_TEST(Atomic, IncAndDecInDivergentBranchesAndUnevenLoops) {
+  check_count(on_teams<TypeParam>());
+}
 
 /// Each lane adds its own bit and must then see it; it writes before it counts itself, and the
 /// last to arrive sums all writes.
@@ -292,6 +288,15 @@ TEST(AtomicMerging, IssuesOneAtomicPerAddressAndSubgroup) {
     EXPECT_EQ(Emulator::atomics_issued(), 2 * 4 * per_subgroup) << "pattern " << pattern;
   }
 }
+
+struct MinWithNans {
+  double* smallest;
+  double nan;
+
+  KOKKOS_FUNCTION void operator()(int i) const {
+    Kohort::atomic_min(smallest, i % 8 == 5 ? 1.0 : i % 8 < 5 ? nan : 2.0);
+  }
+};
 
 TEST(AtomicMerging, ANanKeepsTheOtherOperandsFromBeingMergedWithIt) {
   const Output<double> smallest(std::vector{9.0});

@@ -22,8 +22,17 @@ using Plan = Kohort::Plan<MainSpace, Kohort::Exchange<int>, Kohort::Append<int>,
                           Kohort::DeviceShape<2, 4>, Kohort::HostShape<1, 8>>;
 
 enum class Fault {
-  none, beyond_tile, beyond_source, beyond_destination, rank, key, counts, scratch_ldg,
-  copy_overlap, counter_overlap, other_targets
+  none,
+  beyond_tile,
+  beyond_source,
+  beyond_destination,
+  rank,
+  key,
+  counts,
+  scratch_ldg,
+  copy_overlap,
+  counter_overlap,
+  other_targets
 };
 
 struct Commit {
@@ -63,7 +72,8 @@ TEST(Checks, CorrectCodeRuns) { EXPECT_EQ(commit(Fault::none), 12); }
 
 TEST(ChecksDeathTest, CountsBeyondTheTileOrTheView) {
   KOHORT_EXPECT_ABORT(commit(Fault::beyond_tile), "a count of 9 does not fit a tile of 8");
-  KOHORT_EXPECT_ABORT(commit(Fault::beyond_source), "8 items from offset -3 do not fit a View of 12");
+  KOHORT_EXPECT_ABORT(commit(Fault::beyond_source),
+                      "8 items from offset -3 do not fit a View of 12");
   KOHORT_EXPECT_ABORT(commit(Fault::beyond_destination), "2 items from offset 11 do not fit");
   KOHORT_EXPECT_ABORT(commit(Fault::counts), "have counts 2 and 3");
 }

@@ -24,7 +24,8 @@ struct Tour {
 
   template <class Tile>
   KOKKOS_FUNCTION Tile record(int stop, const Tile& tile) const {
-    for (int i = 0; i < tile.items; ++i) held[stop * tile.size + tile.thread() * tile.items + i] = tile[i];
+    for (int i = 0; i < tile.items; ++i)
+      held[stop * tile.size + tile.thread() * tile.items + i] = tile[i];
     return tile;
   }
 
@@ -53,7 +54,8 @@ void check_tour() {
     const auto values = random_items<T>(Plan::tile_size);
     const Input<T> in(values);
     const Output<T> held(6 * Plan::tile_size);
-    launch(Plan::league_policy(space, 1), Tour<Plan, T, Runs<Case>, Slicing...>{in.data(), held.data()});
+    launch(Plan::league_policy(space, 1),
+           Tour<Plan, T, Runs<Case>, Slicing...>{in.data(), held.data()});
     std::vector<T> expected;
     for (const auto* stop : {&striped, &third, &blocked, &third, &striped, &blocked}) {
       for (const int position : *stop) expected.push_back(values[position]);
@@ -65,7 +67,8 @@ void check_tour() {
 TYPED_TEST(Exchange, EveryArrangementToEveryOther) { check_tour<TypeParam>(); }
 TYPED_TEST(Exchange, TimeSliced) { check_tour<TypeParam, Kohort::TimeSliced>(); }
 
-/// Scatters three ways. Ranks that must be left out are negative, or flagged off and shared.
+/// Scatters three ways, and straight to memory. Ranks that must be left out are negative, or
+/// flagged off and shared.
 template <class Plan, class T, class... Slicing>
 struct Scatter {
   const T* in;
@@ -88,6 +91,7 @@ struct Scatter {
     Kohort::store<Kohort::Direct>(team, a, out, Span{0, count});
     Kohort::store<Kohort::Direct>(team, b, out, Span{count, half});
     Kohort::store<Kohort::Direct>(team, c, out, Span{count + half, half});
+    Kohort::store_at(team, tile, out + count + 2 * half, all);
   }
 };
 
@@ -100,12 +104,12 @@ void check_scatter() {
       const auto order = random_permutation(count);
       const Input<T> in(values);
       const Input<int> ranks(order);
-      const Output<T> out(count + count / 2 * 2);
+      const Output<T> out(2 * count + count / 2 * 2);
       launch(Plan::league_policy(space, 1),
              Scatter<Plan, T, Slicing...>{in.data(), ranks.data(), out.data(), count});
-      std::vector<T> expected = padded<T>({}, count + count / 2 * 2);
+      std::vector<T> expected = padded<T>({}, 2 * count + count / 2 * 2);
       for (int i = 0; i < count; ++i) {
-        expected[order[i]] = values[i];
+        expected[order[i]] = expected[count + count / 2 * 2 + order[i]] = values[i];
         if (order[i] >= count / 2) continue;
         expected[count + order[i]] = expected[count + count / 2 + order[i]] = values[i];
       }

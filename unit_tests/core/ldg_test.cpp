@@ -27,9 +27,10 @@ struct Gather {
 
 template <class T>
 using Ldg = Typed<T>;
-using Types = testing::Types<std::int8_t, std::uint16_t, int, std::int64_t, float, double, Bytes3,
-                             Bytes24, Overaligned, FourFloats, Kokkos::Array<float, 3>,
-                             Kokkos::Array<char, 16>, Kokkos::complex<float>, Kokkos::complex<double>>;
+using Types =
+    testing::Types<std::int8_t, std::uint16_t, int, std::int64_t, float, double, Bytes3, Bytes24,
+                   Overaligned, FourFloats, Kokkos::Array<float, 3>, Kokkos::Array<char, 16>,
+                   Kokkos::complex<float>, Kokkos::complex<double>>;
 TYPED_TEST_SUITE(Ldg, Types, );
 
 TYPED_TEST(Ldg, IsExactAtEveryAlignmentThatTheTypeAllows) {
@@ -68,7 +69,8 @@ TEST(ReadOnlyView, IndexesLikeItsView) {
   EXPECT_EQ(table.rank(), 3U);
   EXPECT_EQ(table.size(), 12U);
   launch(team_policy(MainSpace(), 1, {1}), ReadTable<Table>{table, out.data()});
-  EXPECT_TRUE(same(out.read(), {values[6], values[8], values[10], values[7], values[9], values[11]}));
+  EXPECT_TRUE(
+      same(out.read(), {values[6], values[8], values[10], values[7], values[9], values[11]}));
 }
 
 }  // namespace

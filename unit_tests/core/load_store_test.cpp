@@ -27,7 +27,9 @@ struct RoundTrip {
     for (int i = 0; i < tile.items; ++i) {
       const auto slot = span.offset + team.rank() * tile.items + i;
       held[slot] = tile[i];
-      places[slot] = tile.valid(i) != (i < tile.own_count()) ? -2 : tile.valid(i) ? tile.position(i) : -1;
+      places[slot] = tile.valid(i) != (i < tile.own_count()) ? -2
+                     : tile.valid(i)                         ? tile.position(i)
+                                                             : -1;
     }
     Kohort::store<Method...>(team, tile, out, span);
   }

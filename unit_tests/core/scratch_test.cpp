@@ -71,7 +71,8 @@ struct StageTwice {
     const auto staged = array.view(member);
     for (int round = 0; round < 2; ++round) {
       if (round == 0) Kohort::copy_to_scratch(member, in, Kohort::Span{count, count}, staged);
-      if (round == 1) Kohort::copy_to_scratch(member, View<const std::uint16_t>(in.data(), count), staged);
+      if (round == 1)
+        Kohort::copy_to_scratch(member, View<const std::uint16_t>(in.data(), count), staged);
       Kohort::Impl::BackendOf<Member>::once_per_thread(member, [&] {
         for (int i = member.team_rank(); i < count; i += member.team_size()) {
           out[round * count + i] = staged(count - 1 - i);

@@ -49,13 +49,11 @@ TEST(Sequences, CacheHintsChangeNoValue) {
 }
 
 TEST(Sequences, StridedViewsSkipTheItemsBetween) {
-  using Strided = Kokkos::View<int*, Kokkos::LayoutStride, MemorySpace>;
   for (const int stride : {1, 3}) {
     const auto values = random_items<int>(length * stride);
     const Output<int> in(values);
     const Output<int> out(values.size());
-    const Kokkos::LayoutStride layout(length, stride);
-    copy(Strided(in.data(), layout), Strided(out.data(), layout));
+    copy(in.every(stride), out.every(stride));
     auto expected = padded<int>({}, values.size());
     for (std::size_t i = 0; i < values.size(); i += stride) expected[i] = values[i];
     EXPECT_TRUE(same(out.read(), expected));
@@ -73,7 +71,7 @@ TEST(Sequences, IteratorsAndAtomicViews) {
   copy(Squares{}, Kokkos::Experimental::begin(first.view()));
   copy(Kokkos::Experimental::cbegin(first.view()),
        Kokkos::View<std::int64_t*, MemorySpace, Kokkos::MemoryTraits<Kokkos::Atomic>>(second.data(),
-                                                                                     length));
+                                                                                      length));
   EXPECT_TRUE(same(second.read(), squares));
 }
 
@@ -117,7 +115,8 @@ struct StoreFewer {
   KOKKOS_FUNCTION void operator()(const Plan::member_type& member) const {
     const auto team = Plan::team(member);
     const auto tile = Kohort::load(team, in, Kohort::Span{0, 4});
-    Kohort::store(team, Kohort::transform(tile, [](int item) { return -item; }), out, Kohort::Span{0, 2});
+    Kohort::store(team, Kohort::transform(tile, [](int item) { return -item; }), out,
+                  Kohort::Span{0, 2});
     Kohort::store(team, tile, out, Kohort::FullSpan{3});
   }
 };

@@ -11,7 +11,8 @@ using Kohort::LaneMask;
 
 KOHORT_TEST_SUITE(Subgroup, Spaces);
 
-/// Runs `Work` in every lane of subgroups cut to `Narrow` lanes; each lane has `Work::results` slots.
+/// Runs `Work` in every lane of subgroups cut to `Narrow` lanes; each lane has `Work::results`
+/// slots.
 template <int Narrow, class Work, class In, class Out>
 struct InLanes {
   const In* in;
@@ -191,8 +192,10 @@ TYPED_TEST(Subgroup, ReduceAndScanWithTheOperatorsThatHardwareHas) {
   check<TypeParam, 64, Scans<Kohort::Min>, int>(random_items<int>);
   check<TypeParam, 64, Scans<Kohort::Max>, unsigned>(random_items<unsigned>);
   check<TypeParam, 64, Scans<Kohort::BitXor>, int>(random_items<int>);
-  check<TypeParam, 64, Scans<Kohort::BitAnd>, int>([](int n) { return random_runs(n, 1 << 30, 20); });
-  check<TypeParam, 64, Scans<Kohort::BitOr>, int>([](int n) { return random_runs(n, 1 << 30, 20); });
+  check<TypeParam, 64, Scans<Kohort::BitAnd>, int>(
+      [](int n) { return random_runs(n, 1 << 30, 20); });
+  check<TypeParam, 64, Scans<Kohort::BitOr>, int>(
+      [](int n) { return random_runs(n, 1 << 30, 20); });
 }
 
 struct UnevenScans {

@@ -66,15 +66,21 @@ TEST(Emulator, ActivatesArbitrarySubsetsOnRequest) {
 }
 
 TEST(Emulator, ReportsABarrierThatNotAllReach) {
-  EXPECT_TRUE(fails([](const Place& at) { if (at.thread != 9) Emulator::barrier(); },
-                    "thread 9 (lane 1): ended without reaching the barrier"));
+  EXPECT_TRUE(fails(
+      [](const Place& at) {
+        if (at.thread != 9) Emulator::barrier();
+      },
+      "thread 9 (lane 1): ended without reaching the barrier"));
 }
 
 TEST(Emulator, ReportsMasksThatDoNotMatchTheirCallers) {
   EXPECT_TRUE(fails([](const Place&) { Lanes::sync(0xff); }, "thread 8 (lane 0): mask 0xff names"));
   EXPECT_TRUE(fails([](const Place&) { Lanes::sync(1); }, "(lane 1): mask 0x1 leaves out"));
-  EXPECT_TRUE(fails([](const Place& at) { if (at.thread == 1) Lanes::sync(3); },
-                    "(lane 1): mask 0x3 does not match its callers"));
+  EXPECT_TRUE(fails(
+      [](const Place& at) {
+        if (at.thread == 1) Lanes::sync(3);
+      },
+      "(lane 1): mask 0x3 does not match its callers"));
   EXPECT_TRUE(fails(
       [](const Place& at) {
         if (at.thread == 0) Lanes::sync(3);
@@ -84,8 +90,11 @@ TEST(Emulator, ReportsMasksThatDoNotMatchTheirCallers) {
 }
 
 TEST(Emulator, ReportsAShuffleFromAnAbsentLane) {
-  EXPECT_TRUE(fails([](const Place& at) { if (at.thread < 2) Lanes::shuffle(3, 1, 5); },
-                    "(lane 0): shuffle from absent lane 5"));
+  EXPECT_TRUE(fails(
+      [](const Place& at) {
+        if (at.thread < 2) Lanes::shuffle(3, 1, 5);
+      },
+      "(lane 0): shuffle from absent lane 5"));
 }
 
 TEST(Emulator, ReportsAMisalignedWideAccess) {

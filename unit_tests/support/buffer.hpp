@@ -20,6 +20,9 @@ using MemorySpace = Kokkos::HostSpace;
 template <class T>
 using View = Kokkos::View<T*, MemorySpace, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
 
+template <class T>
+using StridedView = Kokkos::View<T*, Kokkos::LayoutStride, MemorySpace>;
+
 class Bytes {
  public:
   /// Holds `bytes` from `contents`, or poison if that is null, `skew` bytes off a wide alignment.
@@ -44,7 +47,8 @@ template <class T>
 class Input {
  public:
   explicit Input(const std::vector<T>& items, int skew = 0)
-      : m_count(items.size()), m_bytes(items.data(), m_count * sizeof(T), skew * sizeof(T), false) {}
+      : m_count(items.size()),
+        m_bytes(items.data(), m_count * sizeof(T), skew * sizeof(T), false) {}
 
   const T* data() const { return reinterpret_cast<const T*>(m_bytes.data()); }
   View<const T> view() const { return View<const T>(data(), m_count); }
@@ -64,6 +68,10 @@ class Output {
 
   T* data() const { return reinterpret_cast<T*>(m_bytes.data()); }
   View<T> view() const { return View<T>(data(), m_count); }
+
+  StridedView<T> every(std::size_t stride) const {
+    return StridedView<T>(data(), Kokkos::LayoutStride(m_count / stride, stride));
+  }
 
   std::vector<T> read() const {
     std::vector<T> items(m_count, poison<T>());

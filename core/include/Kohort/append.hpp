@@ -5,16 +5,14 @@
 
 #include <Kohort/impl/cursor.hpp>
 #include <Kohort/impl/selection.hpp>
+#include <Kohort/options.hpp>
 #include <Kohort/reserve.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 
 /// The step for `append`.
 template <class T>
-struct Append : Impl::Step<T> {
-  template <class Backend, int Threads, int Items>
-  static constexpr std::size_t scratch_bytes = Reserve::scratch_bytes<Backend, Threads, Items>;
-};
+struct Append : Impl::Steps<T, Reserve> {};
 
 namespace Impl {
 
@@ -31,13 +29,16 @@ KOHORT_FUNCTION int room_for(Counter start, int count, std::size_t capacity) {
 /// Writes the selected valid items, in no set order, to the rank-1 View `output` from `*counter`
 /// on, and advances the counter with one atomic per team. `keep` is a predicate on items or a tile
 /// of flags. Items that do not fit are counted but not written, so the counter ends as the size
-/// needed. All threads call. Needs `Append<T>`.
-template <Impl::TeamHandle Team, class T, class Layout, class Keep, Impl::AnyView Output,
-          class Counter>
+/// needed. The option is a cache hint. All threads call. Needs `Append<T>`.
+template <class Hint = DefaultCaching, Impl::TeamHandle Team, class T, class Layout, class Keep,
+          Impl::AnyView Output, class Counter>
 KOHORT_FUNCTION void append(const Team& team, const Tile<T, Layout>& tile, const Keep& keep,
-               const Output& output, Counter* counter) {
+                            const Output& output, Counter* counter) {
   static_assert(Impl::has_room<Team, Append<T>>,
                 "Kohort::append: the plan has no room; add Kohort::Append<T> to it");
+  static_assert(Impl::is_one_of<Hint, DefaultCaching, Streaming, L2Only> &&
+                    (Hint::cache == Impl::Cache::normal || !Impl::is_scratch_sequence<Output>),
+                "Kohort::append takes Streaming or L2Only as its option, for global memory");
   using Backend = typename Team::backend_type;
   Impl::require_counter<Counter>();
   Impl::require_shape<Team, Tile<T, Layout>>();
@@ -59,7 +60,7 @@ KOHORT_FUNCTION void append(const Team& team, const Tile<T, Layout>& tile, const
     for (int i = 0; i < Layout::items; ++i) {
       const LaneMask writers = group.ballot(flags[i]);
       const int at = written + group.rank_among(writers);
-      if (flags[i] && at < room) Impl::write<Backend>(to, at, tile[i]);
+      if (flags[i] && at < room) Impl::write<Backend, Hint::cache>(to, at, tile[i]);
       written += group.size_of(writers);
     }
   } else {
@@ -68,7 +69,7 @@ KOHORT_FUNCTION void append(const Team& team, const Tile<T, Layout>& tile, const
     const Counter start = Impl::subgroup_start<Up>(team, counter, static_cast<Counter>(total));
     const int room = Impl::room_for(start, total, output.extent(0));
     const auto to = slots + (room == 0 ? 0 : static_cast<std::int64_t>(start));
-    for (int i = 0; i < room; ++i) Impl::write<Backend>(to, i, packed[i]);
+    Impl::write_run<Backend, Hint::cache>(to, packed.data(), room);
   }
   if constexpr (Impl::is_scratch_sequence<Output>) team.barrier();
 }

@@ -25,15 +25,15 @@ KOKKOS_FORCEINLINE_FUNCTION Operand<T> atomic_update(T* address, const Operand<T
 
 }  // namespace Impl
 
-#define KOHORT_IMPL_ATOMIC(name, Update)                                                          \
-  template <Impl::AtomicTarget T>                                                                 \
-  KOKKOS_FORCEINLINE_FUNCTION void atomic_##name(T* address, Impl::Operand<T> value) {            \
-    Impl::atomic_update<Impl::Update, false>(address, value);                                     \
-  }                                                                                               \
-  template <Impl::AtomicTarget T>                                                                 \
-  KOKKOS_FORCEINLINE_FUNCTION Impl::Operand<T> atomic_fetch_##name(T* address,                    \
-                                                                   Impl::Operand<T> value) {      \
-    return Impl::atomic_update<Impl::Update, true>(address, value);                               \
+#define KOHORT_IMPL_ATOMIC(name, Update)                                                     \
+  template <Impl::AtomicTarget T>                                                            \
+  KOKKOS_FORCEINLINE_FUNCTION void atomic_##name(T* address, Impl::Operand<T> value) {       \
+    Impl::atomic_update<Impl::Update, false>(address, value);                                \
+  }                                                                                          \
+  template <Impl::AtomicTarget T>                                                            \
+  KOKKOS_FORCEINLINE_FUNCTION Impl::Operand<T> atomic_fetch_##name(T* address,               \
+                                                                   Impl::Operand<T> value) { \
+    return Impl::atomic_update<Impl::Update, true>(address, value);                          \
   }
 
 KOHORT_IMPL_ATOMIC(add, AddUpdate)

@@ -15,11 +15,12 @@ inline constexpr bool is_time_sliced = is_one_of<TimeSliced, Options...>;
 
 /// The positions that scratch holds at a time.
 template <class Backend, int Threads, int Items, bool Sliced>
-inline constexpr int exchange_window = (Sliced ? smaller(Backend::width, Threads) : Threads) * Items;
+inline constexpr int exchange_window =
+    (Sliced ? smaller(Backend::width, Threads) : Threads) * Items;
 
 template <class... Options>
-inline constexpr bool are_exchange_options =
-    ((OptionOf<Options, ArrangementKind> || std::is_same_v<Options, TimeSliced>)&&...);
+inline constexpr bool are_exchange_options = ((OptionOf<Options, ArrangementKind> ||
+                                               std::is_same_v<Options, TimeSliced>)&&...);
 
 }  // namespace Impl
 
@@ -72,7 +73,7 @@ KOHORT_FUNCTION auto rearrange(const Team& team, const Tile<T, From>& tile) {
 /// `moves(i)` says whether the thread's valid item i takes part.
 template <class... Options, class Team, class T, class From, class Ranks, class Moves>
 KOHORT_FUNCTION auto scatter_where(const Team& team, const Tile<T, From>& tile, const Ranks& ranks,
-                      const Moves& moves) {
+                                   const Moves& moves) {
   static_assert(are_exchange_options<Options...>,
                 "Kohort::scatter takes an arrangement and TimeSliced as options");
   static_assert(has_room<Team, Exchange<T, Options...>>,
@@ -126,7 +127,8 @@ template <class... Options, Impl::TeamHandle Team, class T, class Layout>
 KOHORT_FUNCTION auto exchange(const Team& team, const Tile<T, Layout>& tile) {
   static_assert(Impl::are_exchange_options<Options...>,
                 "Kohort::exchange takes an arrangement and TimeSliced as options");
-  using Arrangement = Impl::Pick<Impl::ArrangementKind, typename Team::default_arrangement, Options...>;
+  using Arrangement =
+      Impl::Pick<Impl::ArrangementKind, typename Team::default_arrangement, Options...>;
   static_assert(Impl::same_positions<Layout, typename Layout::template Rearranged<Arrangement>> ||
                     Impl::has_room<Team, Exchange<T, Options...>>,
                 "Kohort::exchange: the plan has no room; add Kohort::Exchange<T> to it");
@@ -154,7 +156,7 @@ KOHORT_FUNCTION auto scatter_guarded(const Team& team, const Items& tile, const 
 template <class... Options, Impl::TeamHandle Team, Impl::AnyTile Items, Impl::AnyTile Ranks,
           Impl::AnyTile Flags>
 KOHORT_FUNCTION auto scatter_flagged(const Team& team, const Items& tile, const Ranks& ranks,
-                        const Flags& flags) {
+                                     const Flags& flags) {
   Impl::require_matching(tile, flags);
   return Impl::scatter_where<Options...>(team, tile, ranks,
                                          [&](int i) { return static_cast<bool>(flags[i]); });

@@ -10,14 +10,12 @@ namespace Kohort::inline KOHORT_MODE {
 
 /// The step for `keyed_add`, `keyed_count` and `keyed_slots`. It needs no scratch.
 template <class T>
-struct Keyed : Impl::Step<T> {
-  template <class Backend, int Threads, int Items>
-  static constexpr std::size_t scratch_bytes = 0;
-};
+struct Keyed : Impl::Steps<T> {};
 
 /// Atomically adds each valid value to `sums[key]`, a rank-1 View or a pointer. All threads call.
 template <Impl::TeamHandle Team, Impl::AnyTile Keys, Impl::AnyTile Values, class Sums>
-KOHORT_FUNCTION void keyed_add(const Team&, const Keys& keys, const Values& values, const Sums& sums) {
+KOHORT_FUNCTION void keyed_add(const Team&, const Keys& keys, const Values& values,
+                               const Sums& sums) {
   Impl::require_matching(keys, values);
   Impl::Runs<Keys, Sums>(keys, sums).add(values);
 }

@@ -73,7 +73,8 @@ class ReadOnlyView {
 };
 
 template <class View>
-requires Kokkos::is_view_v<View>
-KOHORT_FUNCTION ReadOnlyView<View> read_only(const View& view) { return ReadOnlyView<View>(view); }
+  requires Kokkos::is_view_v<View> KOHORT_FUNCTION ReadOnlyView<View> read_only(const View& view) {
+    return ReadOnlyView<View>(view);
+  }
 
 }  // namespace Kohort::inline KOHORT_MODE

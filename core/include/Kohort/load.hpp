@@ -15,10 +15,12 @@ namespace Impl {
 
 /// Reads all of a thread's items in wide words, if the source's alignment allows.
 template <Cache Hint, class T, class Layout, class Source>
-KOHORT_FUNCTION bool try_read_wide([[maybe_unused]] Tile<T, Layout>& tile, [[maybe_unused]] const Source& source) {
+KOHORT_FUNCTION bool try_read_wide([[maybe_unused]] Tile<T, Layout>& tile,
+                                   [[maybe_unused]] const Source& source) {
   using Stored = typename Source::value_type;
   constexpr int word = word_dividing(Layout::run * sizeof(Stored));
-  if constexpr (Source::in_memory && std::is_trivially_copyable_v<Stored> && word > alignof(Stored)) {
+  if constexpr (Source::in_memory && std::is_trivially_copyable_v<Stored> &&
+                word > alignof(Stored)) {
     if (!source.contiguous() || !is_aligned(source.first, word)) return false;
     const Stored* own = source.first + tile.position(0);
     KOHORT_UNROLL
@@ -56,15 +58,38 @@ KOHORT_FUNCTION void read_tile(Tile<T, Layout>& tile, const Source& source, cons
       for (int i = 0; i < Layout::items; ++i) tile[i] = tile.valid(i) ? item(i) : fill;
     }
   } else {
-    for_each(tile, [&](int i) { tile[i] = item(i); });
-    for (int i = tile.own_count(); i < Layout::items; ++i) tile[i] = fill;
+    const int own_count = tile.own_count();
+    int i = 0;
+    if constexpr (Source::in_memory && Layout::is_blocked) {
+      constexpr int stretch = divide_up<int>(256, sizeof(*own.first));
+      for (; own.contiguous() && i + stretch <= own_count; i += stretch) {
+        Backend::read_ahead(&own[i], stretch * sizeof(*own.first));
+        for (int j = i; j < i + stretch; ++j) tile[j] = static_cast<T>(own.first[j]);
+      }
+    }
+    for (; i < own_count; ++i) tile[i] = item(i);
+    for (; i < Layout::items; ++i) tile[i] = fill;
   }
 }
 
+template <Cache Hint, class Route, class Result, class Team>
+KOHORT_FUNCTION Result read_as_words(const Team& team, const void* source) {
+  using Piece = Word<Route::word>;
+  using Striping = typename Route::WordLayout::template Rearranged<SubgroupStriped<1>>;
+  Tile<Piece, Striping> words(team.rank(), Striping::size);
+  read_tile<Hint, false>(
+      words, MemoryCursor<const Piece, false>{static_cast<const Piece*>(source), 1}, Piece{});
+  Result tile(team.rank(), Result::size);
+  copy_bytes(tile.data(), rearrange<Blocked, Route::sliced>(team, words).data(),
+             sizeof(Piece) * Striping::items);
+  return tile;
+}
+
 template <class Team, class Source, class... Options>
-using LoadedItem = typename Pick<
-    ConversionKind, As<typename CursorOf<typename Team::backend_type, Source>::value_type>,
-    Options...>::type;
+using LoadedItem =
+    typename Pick<ConversionKind,
+                  As<typename CursorOf<typename Team::backend_type, Source>::value_type>,
+                  Options...>::type;
 
 }  // namespace Impl
 
@@ -73,11 +98,12 @@ using LoadedItem = typename Pick<
 /// and `As<T>`. All threads call. Needs `Load<T, ...>` if the method exchanges.
 template <class... Options, Impl::TeamHandle Team, class Source, Impl::AnySpan Place>
 KOHORT_FUNCTION auto load(const Team& team, const Source& source, const Place& span,
-             const Impl::LoadedItem<Team, Source, Options...>& fill) {
+                          const Impl::LoadedItem<Team, Source, Options...>& fill) {
   static_assert(Impl::are_transfer_options<Options...>,
                 "Kohort::load takes an arrangement, a method, a cache hint and As<T> as options");
   using T = Impl::LoadedItem<Team, Source, Options...>;
-  using Arrangement = Impl::Pick<Impl::ArrangementKind, typename Team::default_arrangement, Options...>;
+  using Arrangement =
+      Impl::Pick<Impl::ArrangementKind, typename Team::default_arrangement, Options...>;
   using Result = typename Team::template tile_type<T, Arrangement>;
   using Route = Impl::Route<T, typename Result::layout_type,
                             Impl::Pick<Impl::MethodKind, Impl::FastestMethod, Options...>,
@@ -93,6 +119,10 @@ KOHORT_FUNCTION auto load(const Team& team, const Source& source, const Place& s
   const int count = Impl::count_of(span, Team::tile_size);
   const auto from = Impl::cursor_at<typename Team::backend_type, hint>(source, span, count);
   if constexpr (Route::exchanges) {
+    if constexpr (Route::template can_move_words<decltype(from)>) {
+      if (Route::suits_words(from, count))
+        return Impl::read_as_words<hint, Route, Result>(team, from.first);
+    }
     auto tile = team.template tile<T, typename Route::InMemory>(count);
     Impl::read_tile<hint, Route::vectorized>(tile, from, fill);
     return Impl::rearrange<Arrangement, Route::sliced>(team, tile);

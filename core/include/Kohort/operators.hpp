@@ -8,12 +8,12 @@
 
 namespace Kohort::inline KOHORT_MODE {
 
-#define KOHORT_IMPL_OPERATOR(Name, expression)                        \
-  struct Name {                                                       \
-    template <class A, class B>                                       \
-    KOHORT_FUNCTION constexpr auto operator()(const A& a, const B& b) const {      \
-      return expression;                                              \
-    }                                                                 \
+#define KOHORT_IMPL_OPERATOR(Name, expression)                                \
+  struct Name {                                                               \
+    template <class A, class B>                                               \
+    KOHORT_FUNCTION constexpr auto operator()(const A& a, const B& b) const { \
+      return expression;                                                      \
+    }                                                                         \
   }
 
 KOHORT_IMPL_OPERATOR(Plus, a + b);
@@ -49,9 +49,10 @@ concept DeclaresCommutative = Op::is_commutative;
 /// own operator with `static constexpr bool is_commutative = true`. Min and Max keep the first of
 /// two equal operands, which shows in the sign of a floating-point zero.
 template <class Op, class T>
-inline constexpr bool is_commutative =
-    Impl::DeclaresCommutative<Op> ||
-    (std::is_arithmetic_v<T> && Impl::is_one_of<Op, Plus, Multiplies>) ||
-    (std::is_integral_v<T> && Impl::is_one_of<Op, Min, Max, BitAnd, BitOr, BitXor>);
+inline constexpr bool is_commutative = Impl::DeclaresCommutative<Op> ||
+                                       (std::is_arithmetic_v<T> &&
+                                        Impl::is_one_of<Op, Plus, Multiplies>) ||
+                                       (std::is_integral_v<T> &&
+                                        Impl::is_one_of<Op, Min, Max, BitAnd, BitOr, BitXor>);
 
 }  // namespace Kohort::inline KOHORT_MODE

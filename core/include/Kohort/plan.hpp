@@ -36,25 +36,18 @@ struct NoStep {
 template <class T>
 using AsStep = std::conditional_t<PlanStep<T>, T, NoStep>;
 
-template <std::size_t... Sizes>
-inline constexpr std::size_t largest = [] {
-  std::size_t most = 0;
-  ((most = larger(most, Sizes)), ...);
-  return most;
-}();
-
 }  // namespace Impl
 
 /// `Parts` are the kernel's steps (such as `Load<double>`) and options (a shape, `ScratchLevel`,
 /// `ResidentTeams`), in any order. The steps' scratch is overlaid.
 template <class Exec, class... Parts>
 class Plan {
-  static_assert(((Impl::PlanStep<Parts> ||
-                  Impl::is_option_among<Parts, Impl::ShapeKind, Impl::DeviceShapeKind,
-                                        Impl::HostShapeKind, Impl::LevelKind,
-                                        Impl::OccupancyKind>)&&...),
-                "Kohort::Plan takes an execution space, then steps such as Kohort::Load<T> and "
-                "plan options; put arrangements, methods and hints inside a step");
+  static_assert(
+      ((Impl::PlanStep<Parts> ||
+        Impl::is_option_among<Parts, Impl::ShapeKind, Impl::DeviceShapeKind, Impl::HostShapeKind,
+                              Impl::LevelKind, Impl::OccupancyKind>)&&...),
+      "Kohort::Plan takes an execution space, then steps such as Kohort::Load<T> and "
+      "plan options; put arrangements, methods and hints inside a step");
 
   using Backend = Impl::BackendFor<Exec>;
   static constexpr std::size_t item_bytes = Impl::largest<1, Impl::AsStep<Parts>::item_bytes...>;
@@ -126,9 +119,10 @@ class Plan {
   KOHORT_FUNCTION static team_type team(const member_type& member) {
     Impl::require_visible_lanes(member);
     if (Backend::thread_count(member) != threads) {
-      Impl::fail("Kohort::Plan::team: the shape has {} threads but the team has {} (team size {}); "
-                 "launch with Plan::policy",
-                 threads, Backend::thread_count(member), member.team_size());
+      Impl::fail(
+          "Kohort::Plan::team: the shape has {} threads but the team has {} (team size {}); "
+          "launch with Plan::policy",
+          threads, Backend::thread_count(member), member.team_size());
     }
     return {member, Impl::take_scratch<level>(member, step_bytes, alignment)};
   }

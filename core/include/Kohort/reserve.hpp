@@ -17,9 +17,10 @@ struct Down : Impl::Option<Impl::DirectionKind> {};
 /// The step for `reserve` and `reserve_if` on a team.
 struct Reserve : Impl::Step<char> {
   template <class Backend, int Threads, int Items>
-  static constexpr std::size_t scratch_bytes =
-      Threads <= Backend::width ? 0
-                                : (Impl::divide_up(Threads, Backend::width)) * sizeof(std::uint64_t);
+  static constexpr std::size_t scratch_bytes = Threads <= Backend::width
+                                                   ? 0
+                                                   : (Impl::divide_up(Threads, Backend::width)) *
+                                                         sizeof(std::uint64_t);
 };
 
 namespace Impl {
@@ -96,7 +97,8 @@ KOHORT_FUNCTION auto subgroup_of(const Group& group) {
 /// Takes `amount` slots for the caller, and returns the first. All threads of the subgroup or team
 /// call with the same counter; their ranges adjoin, in thread order. A team needs `Reserve`.
 template <class Direction = Up, Impl::GroupHandle Group, class Counter>
-KOHORT_FUNCTION Counter reserve(const Group& group, Counter* counter, std::type_identity_t<Counter> amount) {
+KOHORT_FUNCTION Counter reserve(const Group& group, Counter* counter,
+                                std::type_identity_t<Counter> amount) {
   Impl::require_counter<Counter>();
   constexpr Impl::Wrapping<Plus> plus;
   const auto lanes = Impl::subgroup_of(group);
@@ -110,7 +112,7 @@ KOHORT_FUNCTION Counter reserve(const Group& group, Counter* counter, std::type_
 /// for all. The result means nothing to the others.
 template <class Direction = Up, Impl::GroupHandle Group, class Counter>
 KOHORT_FUNCTION Counter reserve_if(const Group& group, Counter* counter, bool predicate,
-                      std::type_identity_t<Counter> each = 1) {
+                                   std::type_identity_t<Counter> each = 1) {
   Impl::require_counter<Counter>();
   const auto lanes = Impl::subgroup_of(group);
   const LaneMask takers = lanes.ballot(predicate);

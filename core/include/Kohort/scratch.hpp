@@ -28,9 +28,10 @@ KOHORT_FUNCTION char* take_scratch(const Member& member, std::size_t bytes, std:
     for (int piece = 1 << 30; piece != 0; piece /= 2) {
       if (member.team_scratch(Level).get_shmem(piece) != nullptr) left += piece;
     }
-    fail("Kohort: {} bytes of level-{} scratch are needed but {} are left; request them in the "
-         "policy, and take them once per team",
-         static_cast<std::int64_t>(request), Level, left);
+    fail(
+        "Kohort: {} bytes of level-{} scratch are needed but {} are left; request them in the "
+        "policy, and take them once per team",
+        static_cast<std::int64_t>(request), Level, left);
   }
   first += (0 - reinterpret_cast<std::uintptr_t>(first)) % alignment;
   return Level == 0 ? BackendOf<Member>::as_fast_scratch(first) : first;

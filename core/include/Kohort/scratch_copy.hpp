@@ -14,7 +14,7 @@ namespace Impl {
 /// This thread's part of a team's copy of `count` items between ranges that do not overlap.
 template <class Backend, class Source, class Destination>
 KOHORT_FUNCTION void copy_share(int thread, int threads, const Source& source, std::int64_t count,
-                   const Destination& destination) {
+                                const Destination& destination) {
   using T = typename Source::value_type;
   if constexpr (!Backend::is_gpu) {
     const std::int64_t last = count * (thread + 1) / threads;
@@ -51,7 +51,7 @@ KOHORT_FUNCTION void copy_share(int thread, int threads, const Source& source, s
 /// after. Aborts if the items do not fit.
 template <Impl::TeamMember Member, class Source, Impl::AnyView Scratch>
 KOHORT_FUNCTION void copy_to_scratch(const Member& member, const Source& source, const Span& span,
-                        const Scratch& scratch) {
+                                     const Scratch& scratch) {
   using Backend = Impl::BackendOf<Member>;
   if (span.count < 0 || static_cast<std::size_t>(span.count) > scratch.extent(0)) {
     Impl::fail("Kohort::copy_to_scratch: {} items do not fit a View of {}", span.count,
@@ -72,7 +72,8 @@ KOHORT_FUNCTION void copy_to_scratch(const Member& member, const Source& source,
 
 /// The same for a whole View.
 template <Impl::TeamMember Member, class Source, Impl::AnyView Scratch>
-KOHORT_FUNCTION void copy_to_scratch(const Member& member, const Source& source, const Scratch& scratch) {
+KOHORT_FUNCTION void copy_to_scratch(const Member& member, const Source& source,
+                                     const Scratch& scratch) {
   const auto length = static_cast<std::int64_t>(source.extent(0));
   if (length > static_cast<std::int64_t>(scratch.extent(0))) {
     Impl::fail("Kohort::copy_to_scratch: {} items do not fit a View of {}", length,

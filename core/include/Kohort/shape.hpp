@@ -122,7 +122,7 @@ struct Layout {
 
 /// Whether every thread holds the same positions in both layouts.
 template <class A, class B>
-inline constexpr bool same_positions = A::run == B::run && A::group == B::group;
+inline constexpr bool same_positions = A::run == B::run&& A::group == B::group;
 
 }  // namespace Impl
 }  // namespace Kohort::inline KOHORT_MODE

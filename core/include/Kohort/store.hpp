@@ -16,7 +16,7 @@ namespace Impl {
 /// Writes all of a thread's items in wide words, if the destination's alignment allows.
 template <Cache Hint, class T, class Layout, class Destination>
 KOHORT_FUNCTION bool try_write_wide([[maybe_unused]] const Tile<T, Layout>& tile,
-                       [[maybe_unused]] const Destination& destination) {
+                                    [[maybe_unused]] const Destination& destination) {
   using Stored = typename Destination::value_type;
   constexpr int word = word_dividing(Layout::run * sizeof(Stored));
   if constexpr (Destination::in_memory && std::is_trivially_copyable_v<Stored> &&
@@ -39,7 +39,8 @@ KOHORT_FUNCTION bool try_write_wide([[maybe_unused]] const Tile<T, Layout>& tile
 
 /// Each thread writes those of its items that lie before position `count`.
 template <Cache Hint, bool Wide, class T, class Layout, class Destination>
-KOHORT_FUNCTION void write_tile(const Tile<T, Layout>& tile, const Destination& destination, int count) {
+KOHORT_FUNCTION void write_tile(const Tile<T, Layout>& tile, const Destination& destination,
+                                int count) {
   using Backend = typename Layout::backend_type;
   const auto own = destination + (tile.position(0) < count ? tile.position(0) : 0);
   const auto put = [&](int i) {
@@ -56,14 +57,33 @@ KOHORT_FUNCTION void write_tile(const Tile<T, Layout>& tile, const Destination& 
     }
   } else {
     const int own_count = Layout::items_before(tile.thread(), count);
-    if constexpr (Wide && Layout::is_blocked && Destination::in_memory &&
-                  std::is_same_v<T, typename Destination::value_type>) {
-      if (own.contiguous() && own_count != 0) {
-        Backend::template store_bytes<Hint>(own.first, tile.data(), own_count * sizeof(T));
-        return;
-      }
+    if constexpr (Wide && Layout::is_blocked) {
+      write_run<Backend, Hint>(own, tile.data(), own_count);
+    } else {
+      for (int i = 0; i < own_count; ++i) put(i);
     }
-    for (int i = 0; i < own_count; ++i) put(i);
+  }
+}
+
+template <Cache Hint, class Route, class Team, class Items, class Destination>
+KOHORT_FUNCTION void write_by_route(const Team& team, const Items& tile, const Destination& to,
+                                    int count) {
+  if constexpr (Route::template can_move_words<Destination>) {
+    if (Route::suits_words(to, count)) {
+      using Piece = Word<Route::word>;
+      Tile<Piece, typename Route::WordLayout> words(team.rank(), Route::WordLayout::size);
+      copy_bytes(words.data(), tile.data(), sizeof(Piece) * words.items);
+      write_tile<Hint, false>(rearrange<SubgroupStriped<1>, Route::sliced>(team, words),
+                              MemoryCursor<Piece, false>{reinterpret_cast<Piece*>(to.first), 1},
+                              words.size);
+      return;
+    }
+  }
+  if constexpr (Route::exchanges) {
+    write_tile<Hint, Route::vectorized>(
+        rearrange<typename Route::InMemory, Route::sliced>(team, tile), to, count);
+  } else {
+    write_tile<Hint, Route::vectorized>(tile, to, count);
   }
 }
 
@@ -71,17 +91,18 @@ KOHORT_FUNCTION void write_tile(const Tile<T, Layout>& tile, const Destination& 
 
 /// Writes the tile's valid items, but no more than `span` counts, to a rank-1 View, a pointer or a
 /// random-access iterator, converting them to its type. Options: a method and a cache hint. All
-/// threads call. Needs `Store<T, ...>` if the method exchanges. Around a store to a scratch View the
-/// team synchronises; to read other threads' items back from elsewhere, call `team.barrier()`.
+/// threads call. Needs `Store<T, ...>` if the method exchanges. Around a store to a scratch View
+/// the team synchronises; to read other threads' items back from elsewhere, call `team.barrier()`.
 template <class... Options, Impl::TeamHandle Team, class T, class Layout, class Destination,
           Impl::AnySpan Place>
-KOHORT_FUNCTION void store(const Team& team, const Tile<T, Layout>& tile, const Destination& destination,
-              const Place& span) {
+KOHORT_FUNCTION void store(const Team& team, const Tile<T, Layout>& tile,
+                           const Destination& destination, const Place& span) {
   static_assert((Impl::is_option_among<Options, Impl::MethodKind, Impl::HintKind> && ...),
                 "Kohort::store takes a method and a cache hint as options; the arrangement is the "
                 "tile's");
-  using Route = Impl::Route<T, Layout, Impl::Pick<Impl::MethodKind, Impl::FastestMethod, Options...>,
-                            Team::scratch_bytes>;
+  using Route =
+      Impl::Route<T, Layout, Impl::Pick<Impl::MethodKind, Impl::FastestMethod, Options...>,
+                  Team::scratch_bytes>;
   static_assert(Route::scratch_bytes <= Team::scratch_bytes,
                 "Kohort::store: the plan has no room for this method; add Kohort::Store<T, "
                 "Arrangement, Method> to it");
@@ -96,12 +117,31 @@ KOHORT_FUNCTION void store(const Team& team, const Tile<T, Layout>& tile, const 
   const int count = Impl::smaller(asked, tile.count());
   const auto to = Impl::cursor_at<typename Team::backend_type, hint>(destination, span, count);
   if constexpr (Impl::is_scratch_sequence<Destination>) team.barrier();
-  if constexpr (Route::exchanges) {
-    Impl::write_tile<hint, Route::vectorized>(
-        Impl::rearrange<typename Route::InMemory, Route::sliced>(team, tile), to, count);
-  } else {
-    Impl::write_tile<hint, Route::vectorized>(tile, to, count);
-  }
+  Impl::write_by_route<hint, Route>(team, tile, to, count);
+  if constexpr (Impl::is_scratch_sequence<Destination>) team.barrier();
+}
+
+/// Writes each valid item to `destination[index]`, for a tile of indices such as `keyed_slots`
+/// returns. All threads call. It needs no scratch, and synchronises as `store` does.
+template <Impl::TeamHandle Team, Impl::AnyTile Items, class Destination, Impl::AnyTile Indices>
+KOHORT_FUNCTION void store_at(const Team& team, const Items& tile, const Destination& destination,
+                              const Indices& indices) {
+  using Backend = typename Team::backend_type;
+  static_assert(std::is_integral_v<typename Indices::value_type>,
+                "Kohort::store_at: the indices must be a tile of integers");
+  Impl::require_matching(tile, indices);
+  const auto to = Impl::cursor<Backend>(destination);
+  const auto index = [&](int i) { return static_cast<std::int64_t>(indices[i]); };
+  for_each(tile, [&](int i) { Impl::check_range(destination, index(i), 1); });
+  if constexpr (Impl::is_scratch_sequence<Destination>) team.barrier();
+  [[maybe_unused]] const int last = tile.own_count() - 1;
+  for_each(tile, [&](int i) {
+    if constexpr (!Backend::is_gpu && decltype(to)::in_memory) {
+      constexpr int lookahead = 96;
+      Backend::prefetch_for_write(&to[index(Impl::smaller(i + lookahead, last))]);
+    }
+    Impl::write<Backend>(to, index(i), tile[i]);
+  });
   if constexpr (Impl::is_scratch_sequence<Destination>) team.barrier();
 }
 

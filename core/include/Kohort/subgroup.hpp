@@ -25,9 +25,15 @@ class Subgroup {
   KOHORT_FUNCTION Subgroup(int thread, int threads) : m_thread(thread), m_threads(threads) {}
 
   /// The lanes that exist: `width`, or fewer in a team's last subgroup.
-  KOHORT_FUNCTION int size() const { return is_whole ? Width : Impl::smaller(m_threads - id() * Width, Width); }
-  KOHORT_FUNCTION int lane() const { return static_cast<int>(static_cast<unsigned>(m_thread) % Width); }
-  KOHORT_FUNCTION int id() const { return static_cast<int>(static_cast<unsigned>(m_thread) / Width); }
+  KOHORT_FUNCTION int size() const {
+    return is_whole ? Width : Impl::smaller(m_threads - id() * Width, Width);
+  }
+  KOHORT_FUNCTION int lane() const {
+    return static_cast<int>(static_cast<unsigned>(m_thread) % Width);
+  }
+  KOHORT_FUNCTION int id() const {
+    return static_cast<int>(static_cast<unsigned>(m_thread) / Width);
+  }
   /// The subgroups in the team.
   KOHORT_FUNCTION int count() const { return static_cast<int>((m_threads + Width - 1U) / Width); }
   KOHORT_FUNCTION LaneMask lanes() const { return Impl::low_bits<Mask>(size()); }
@@ -51,7 +57,8 @@ class Subgroup {
     return Impl::shuffle<Backend>(impl_mask(), value, first_lane() + (exists ? source : lane()));
   }
 
-  /// The value of the lane `distance` below; the distance is the same in all lanes, and under `width`.
+  /// The value of the lane `distance` below; the distance is the same in all lanes, and under
+  /// `width`.
   template <class T>
   KOHORT_FUNCTION T shuffle_up(const T& value, int distance) const {
     if constexpr (Width == Backend::width && Width > 1) {
@@ -107,12 +114,16 @@ class Subgroup {
   /// True in one lane of `peers`: its leader.
   KOHORT_FUNCTION bool elect(LaneMask peers) const { return peers != 0 && leader(peers) == lane(); }
   /// The lowest lane of `peers`, which must not be empty.
-  KOHORT_FUNCTION int leader(LaneMask peers) const { return Impl::lowest_bit(static_cast<Mask>(peers)); }
+  KOHORT_FUNCTION int leader(LaneMask peers) const {
+    return Impl::lowest_bit(static_cast<Mask>(peers));
+  }
   /// How many of `peers` lie below the caller.
   KOHORT_FUNCTION int rank_among(LaneMask peers) const {
     return Impl::count_bits(static_cast<Mask>(peers) & ((Mask{1} << lane()) - 1));
   }
-  KOHORT_FUNCTION int size_of(LaneMask peers) const { return Impl::count_bits(static_cast<Mask>(peers)); }
+  KOHORT_FUNCTION int size_of(LaneMask peers) const {
+    return Impl::count_bits(static_cast<Mask>(peers));
+  }
 
   KOHORT_FUNCTION typename Backend::Mask impl_mask() const {
     return Impl::low_bits<Mask>(size()) << first_lane();

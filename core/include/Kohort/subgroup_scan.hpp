@@ -60,7 +60,8 @@ KOHORT_FUNCTION T inclusive_scan(const Group& group, const T& value, const Op& o
 
 /// The combination of `initial` and the lanes below the caller's, in the type of `initial`.
 template <Impl::SubgroupHandle Group, class Value, class T, class Op = Plus>
-KOHORT_FUNCTION T exclusive_scan(const Group& group, const Value& value, const T& initial, const Op& op = {}) {
+KOHORT_FUNCTION T exclusive_scan(const Group& group, const Value& value, const T& initial,
+                                 const Op& op = {}) {
   const T below = group.shuffle_up(inclusive_scan(group, static_cast<T>(value), op), 1);
   return group.lane() == 0 ? initial : static_cast<T>(op(initial, below));
 }

@@ -32,10 +32,13 @@ class Team {
   static constexpr int subgroups = Impl::divide_up(Threads, backend_type::width);
   static constexpr std::size_t scratch_bytes = ScratchBytes;
 
-  KOHORT_FUNCTION Team(const Member& member, char* scratch) : m_member(member), m_scratch(scratch) {}
+  KOHORT_FUNCTION Team(const Member& member, char* scratch)
+      : m_member(member), m_scratch(scratch) {}
 
   KOHORT_FUNCTION const Member& member() const { return m_member; }
-  KOHORT_FUNCTION int rank() const { return Threads == 1 ? 0 : backend_type::thread_rank(m_member); }
+  KOHORT_FUNCTION int rank() const {
+    return Threads == 1 ? 0 : backend_type::thread_rank(m_member);
+  }
   KOHORT_FUNCTION static constexpr int size() { return Threads; }
   KOHORT_FUNCTION subgroup_type subgroup() const { return {rank(), Threads}; }
 
@@ -50,8 +53,12 @@ class Team {
   }
 
   /// The tile of this team's league rank.
-  KOHORT_FUNCTION Span span(std::int64_t length) const { return span(length, m_member.league_rank()); }
-  KOHORT_FUNCTION FullSpan full_span() const { return {std::int64_t{m_member.league_rank()} * tile_size}; }
+  KOHORT_FUNCTION Span span(std::int64_t length) const {
+    return span(length, m_member.league_rank());
+  }
+  KOHORT_FUNCTION FullSpan full_span() const {
+    return {std::int64_t{m_member.league_rank()} * tile_size};
+  }
 
   /// An uninitialised tile with `count` valid positions.
   template <class T, class Arrangement = DefaultArrangement>
@@ -76,12 +83,21 @@ inline constexpr bool is_team<Team<Member, Threads, Items, Arrangement, Bytes>> 
 template <class T>
 concept TeamHandle = is_team<T>;
 
-/// The base of a plan's steps. `T` is the largest type that the step holds in a tile. Each step adds
-/// `template <class Backend, int Threads, int Items> static constexpr std::size_t scratch_bytes`.
+/// The base of a plan's steps. `T` is the largest type that the step holds in a tile. Each step
+/// adds `template <class Backend, int Threads, int Items> static constexpr std::size_t
+/// scratch_bytes`.
 template <class T>
 struct Step {
   static constexpr std::size_t item_bytes = sizeof(T);
   static constexpr std::size_t alignment = alignof(T);
+};
+
+/// A step on items of type `T` that is made of other steps, or of none.
+template <class T, class... Parts>
+struct Steps : Step<T> {
+  template <class Backend, int Threads, int Items>
+  static constexpr std::size_t scratch_bytes =
+      largest<0, Parts::template scratch_bytes<Backend, Threads, Items>...>;
 };
 
 template <class Team, class Step>

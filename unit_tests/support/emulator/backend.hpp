@@ -22,7 +22,8 @@ struct EmulatedLanes : PortableBackend<true> {
   static void sync(Mask mask) { Emulator::collective(Collective::sync, mask, 0); }
 
   static std::uint32_t shuffle(Mask mask, std::uint32_t word, int source) {
-    return static_cast<std::uint32_t>(Emulator::collective(Collective::shuffle, mask, word, source));
+    return static_cast<std::uint32_t>(
+        Emulator::collective(Collective::shuffle, mask, word, source));
   }
 
   static std::uint32_t shuffle_up(Mask mask, std::uint32_t word, int distance) {
@@ -90,8 +91,24 @@ struct EmulatedBackend : EmulatedLanes {
 
   static int max_threads(const Emulator::Space<Width>&) { return 1024; }
   static int thread_rank(const Member& member) { return member.thread(); }
-  static int thread_count(const Member& member) { return member.team_size() * member.vector_length(); }
+  static int thread_count(const Member& member) {
+    return member.team_size() * member.vector_length();
+  }
   static bool has_hidden_lanes(const Member&) { return false; }
+
+  static int vector_length(const Member& member) { return member.vector_length(); }
+
+  static char* static_storage() {
+    static_assert(static_storage_bytes == Emulator::static_storage_bytes);
+    return Emulator::static_storage();
+  }
+
+  static void broadcast(const Member& member, std::uint64_t& word, int thread) {
+    member.team_barrier();
+    if (member.thread() == thread) std::memcpy(static_storage(), &word, sizeof(word));
+    member.team_barrier();
+    std::memcpy(&word, static_storage(), sizeof(word));
+  }
 
   template <class Work>
   static void once_per_thread(const Member&, const Work& work) {

@@ -18,7 +18,7 @@
 #include <sanitizer/asan_interface.h>
 #include <sanitizer/common_interface_defs.h>
 #else
-#define __sanitizer_start_switch_fiber(save, bottom, size) ((void)(save))    // NOLINT
+#define __sanitizer_start_switch_fiber(save, bottom, size) ((void)(save))   // NOLINT
 #define __sanitizer_finish_switch_fiber(save, bottom, size) ((void)(save))  // NOLINT
 #define ASAN_UNPOISON_MEMORY_REGION(address, size)
 #endif

@@ -63,7 +63,8 @@ void take_turn(TeamState& team) {
   machine->team = &team;
   int thread = team.take_next();
   if (thread < 0) {
-    if (!team.wake_paused() || ++machine->idle_turns > patience * machine->settings.resident_teams) {
+    if (!team.wake_paused() ||
+        ++machine->idle_turns > patience * machine->settings.resident_teams) {
       while ((thread = team.take_next()) >= 0) team.lanes[thread].state = State::paused;
       throw failure(team.diagnose());
     }

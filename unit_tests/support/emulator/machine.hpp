@@ -43,7 +43,8 @@ struct Failure : std::runtime_error {
 };
 
 /// Runs `kernel` in every lane of the grid. Throws Failure.
-void run(const Grid& grid, const Settings& settings, const std::function<void(const Place&)>& kernel);
+void run(const Grid& grid, const Settings& settings,
+         const std::function<void(const Place&)>& kernel);
 
 /// The atomics that the last `run` issued.
 std::int64_t atomics_issued();
@@ -67,7 +68,7 @@ void pause();
 bool is_scratch(const void* address);
 /// The team's static storage, which like scratch starts poisoned.
 char* static_storage();
-inline constexpr std::size_t static_storage_bytes = 4096;
+inline constexpr std::size_t static_storage_bytes = 2048;
 [[noreturn]] void fail(const std::string& cause);
 
 }  // namespace Emulator

@@ -37,7 +37,8 @@ class Member {
       : m_grid(grid),
         m_vector_length(vector_length),
         m_place(place),
-        m_scratch(place.scratch[0], grid.scratch_bytes[0], place.scratch[1], grid.scratch_bytes[1]) {}
+        m_scratch(place.scratch[0], grid.scratch_bytes[0], place.scratch[1],
+                  grid.scratch_bytes[1]) {}
 
   int league_rank() const { return m_place.team; }
   int league_size() const { return m_grid.teams; }

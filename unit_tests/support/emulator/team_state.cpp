@@ -12,6 +12,7 @@ namespace {
 
 constexpr char poison = '\xa5';
 constexpr std::size_t guard_bytes = 64;
+constexpr std::size_t alignment = 64;
 
 std::uint64_t bit(int lane) { return std::uint64_t{1} << lane; }
 
@@ -29,15 +30,19 @@ void each_lane(std::uint64_t mask, const Visit& visit) {
 }  // namespace
 
 Memory::Memory(std::size_t bytes, std::size_t skew)
-    : m_bytes(skew + bytes + guard_bytes, poison), m_skew(skew) {}
+    : m_bytes(alignment + skew + bytes + guard_bytes, poison),
+      m_skew((0 - reinterpret_cast<std::uintptr_t>(m_bytes.data())) % alignment + skew),
+      m_size(bytes) {}
 
 bool Memory::holds(const void* address) const {
-  return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(m_bytes.data()) <
+  return reinterpret_cast<std::uintptr_t>(address) -
+             reinterpret_cast<std::uintptr_t>(m_bytes.data()) <
          m_bytes.size();
 }
 
 bool Memory::guard_intact() const {
-  return std::all_of(m_bytes.end() - guard_bytes, m_bytes.end(), [](char c) { return c == poison; });
+  return std::all_of(m_bytes.data() + m_skew + m_size, m_bytes.data() + m_bytes.size(),
+                     [](char c) { return c == poison; });
 }
 
 TeamState::TeamState(const Grid& grid, const Settings& settings, int team_rank,
@@ -55,7 +60,9 @@ TeamState::TeamState(const Grid& grid, const Settings& settings, int team_rank,
   for (int thread = 0; thread < grid.threads; ++thread) wake(thread);
 }
 
-int TeamState::lanes_from(int first) const { return std::min(m_grid.width, m_grid.threads - first); }
+int TeamState::lanes_from(int first) const {
+  return std::min(m_grid.width, m_grid.threads - first);
+}
 
 void TeamState::choose_order() {
   const auto ordered = [&](int count) {
@@ -188,7 +195,8 @@ void TeamState::release_gathered(int first) {
 
 std::string TeamState::diagnose() const {
   const auto name = [&](int thread) {
-    return "thread " + std::to_string(thread) + " (lane " + std::to_string(thread % m_grid.width) + ")";
+    return "thread " + std::to_string(thread) + " (lane " + std::to_string(thread % m_grid.width) +
+           ")";
   };
   const auto first_in = [&](State state) {
     const auto found = std::find_if(lanes.begin(), lanes.end(),

@@ -26,7 +26,7 @@ struct Lane {
   std::uint64_t result = 0;
 };
 
-/// Poisoned memory that is no better aligned than Kokkos's scratch, with a guard zone behind it.
+/// Poisoned memory that starts `skew` bytes past a wide alignment, with a guard zone behind it.
 class Memory {
  public:
   Memory(std::size_t bytes, std::size_t skew);
@@ -37,6 +37,7 @@ class Memory {
  private:
   std::vector<char> m_bytes;
   std::size_t m_skew;
+  std::size_t m_size;
 };
 
 class TeamState {

@@ -14,7 +14,8 @@ __device__ void kohort_needs_a_function_callable_on_the_device(Function& functio
 #endif
 
 /// Stops the build if GPU code could not call `Function`. nvcc drops a host-device function's call
-/// to a host-only one, silently in a system header, but rejects the same call from a device function.
+/// to a host-only one, silently in a system header, but rejects the same call from a device
+/// function.
 template <class Backend, class Function, class... Arguments>
 KOHORT_FUNCTION void require_callable() {
 #if defined(__CUDA_ARCH__) && defined(__NVCC__)

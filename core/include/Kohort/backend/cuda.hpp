@@ -49,6 +49,18 @@ struct CudaBackend : PortableBackend<true> {
     KOHORT_IMPL_ON_CUDA(__syncthreads());
   }
 
+  template <class Member>
+  KOHORT_FUNCTION static int vector_length(const Member&) {
+    KOHORT_IMPL_ON_CUDA(return static_cast<int>(blockDim.x));
+  }
+
+  // Not a template, so a kernel has one such array however many algorithms and types it uses.
+  KOHORT_FUNCTION static char* static_storage() {
+    KOHORT_IMPL_ON_CUDA(
+        __shared__ __align__(static_storage_alignment) char bytes[static_storage_bytes];
+        return bytes);
+  }
+
   KOHORT_FUNCTION static char* as_fast_scratch(char* address) {
     KOHORT_IMPL_ON_CUDA(__builtin_assume(__isShared(address)); return address);
   }
@@ -59,7 +71,8 @@ struct CudaBackend : PortableBackend<true> {
 
   // RangePolicy puts threads on y and MDRangePolicy anywhere, so the lane comes from its register.
   KOHORT_FUNCTION static int lane() {
-    KOHORT_IMPL_ON_CUDA(int id; asm("mov.u32 %0, %%laneid;" : "=r"(id));
+    KOHORT_IMPL_ON_CUDA(int id; asm("mov.u32 %0, %%laneid;"
+                                    : "=r"(id));
                         __builtin_assume(id >= 0 && id < width); return id);
   }
 
@@ -106,7 +119,7 @@ struct CudaBackend : PortableBackend<true> {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
   template <class T, class Op>
   static constexpr bool can_reduce =
-      is_one_of<T, int, unsigned> && is_one_of<Op, Plus, Min, Max, BitAnd, BitOr, BitXor>;
+      is_one_of<T, int, unsigned>&& is_one_of<Op, Plus, Min, Max, BitAnd, BitOr, BitXor>;
 
   template <class T, class Op>
   KOHORT_FUNCTION static T reduce(Mask mask, T value, Op) {

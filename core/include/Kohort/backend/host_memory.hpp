@@ -15,16 +15,38 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
+inline constexpr std::size_t cache_line = 64;
+
+/// Starts taking a cache line for writing. Compilers emit this instruction only for a named CPU,
+/// but every x86-64 accepts it.
+inline void host_prefetch_for_write(const void* address) {
+#if defined(KOHORT_IMPL_HAS_SSE2) && defined(__x86_64__)
+  asm volatile("prefetchw (%0)" : : "r"(address));
+#else
+  __builtin_prefetch(address, 1);
+#endif
+}
+
+/// Requests, into the second-level cache, the memory some way beyond `bytes` at `address`. A CPU's
+/// own prefetcher stops at each page, and has few requests in flight.
+inline void host_read_ahead(const void* address, std::size_t bytes) {
+  constexpr std::size_t distance = 8192;
+  const std::uintptr_t first = reinterpret_cast<std::uintptr_t>(address) + distance;
+  for (std::size_t at = 0; at < bytes; at += cache_line) {
+    __builtin_prefetch(reinterpret_cast<const void*>(first + at), 0, 2);  // NOLINT: never read
+  }
+}
+
 /// Copies past the caches where the CPU can, which saves reading the destination first.
-inline void host_stream_bytes(void* destination, const void* source, std::size_t bytes) {
+__attribute__((noinline)) inline void host_stream_bytes(void* destination, const void* source,
+                                                        std::size_t bytes) {
 #ifdef KOHORT_IMPL_HAS_SSE2
-  constexpr std::size_t line = 64;
   auto* to = static_cast<char*>(destination);
   const auto* from = static_cast<const char*>(source);
-  std::size_t done = std::min(bytes, (line - reinterpret_cast<std::uintptr_t>(to) % line) % line);
+  std::size_t done = std::min(bytes, (0 - reinterpret_cast<std::uintptr_t>(to)) % cache_line);
   std::memcpy(to, from, done);
-  for (; done + line <= bytes; done += line) {
-    for (std::size_t at = done; at < done + line; at += sizeof(__m128i)) {
+  for (; done + cache_line <= bytes; done += cache_line) {
+    for (std::size_t at = done; at < done + cache_line; at += sizeof(__m128i)) {
       _mm_stream_si128(reinterpret_cast<__m128i*>(to + at),
                        _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + at)));
     }

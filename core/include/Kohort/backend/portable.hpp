@@ -11,6 +11,9 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
+inline constexpr std::size_t static_storage_bytes = 2048;
+inline constexpr std::size_t static_storage_alignment = 64;
+
 template <bool IsGpu>
 struct PortableBackend {
   /// Many threads with a few items each in registers, as against a few threads with long loops.
@@ -72,6 +75,19 @@ struct PortableBackend {
     member.team_barrier();
   }
 
+  /// The lanes that share each `team_rank`.
+  template <class Member>
+  KOHORT_FUNCTION static int vector_length(const Member&) {
+    return 1;
+  }
+
+  /// Gives all threads the word of `thread`. Only back ends of width 1 need it; wider ones have
+  /// `static_storage()` instead, which returns `static_storage_bytes` that the team shares.
+  template <class Member>
+  KOHORT_FUNCTION static void broadcast(const Member& member, std::uint64_t& word, int thread) {
+    member.team_broadcast(word, thread);
+  }
+
   /// Returns `address`, having told the compiler that it is level-0 scratch.
   KOHORT_FUNCTION static char* as_fast_scratch(char* address) { return address; }
   /// False where the back end cannot tell.
@@ -109,7 +125,8 @@ struct PortableBackend {
 
   /// Host only: writes a thread's long run of items.
   template <Cache Hint>
-  KOHORT_FUNCTION static void store_bytes(void* destination, const void* source, std::size_t bytes) {
+  KOHORT_FUNCTION static void store_bytes(void* destination, const void* source,
+                                          std::size_t bytes) {
     if constexpr (Hint == Cache::streaming) {
       KOKKOS_IF_ON_HOST((host_stream_bytes(destination, source, bytes);))
     } else {
@@ -118,7 +135,13 @@ struct PortableBackend {
   }
 
   KOHORT_FUNCTION static void prefetch_for_write([[maybe_unused]] const void* address) {
-    KOKKOS_IF_ON_HOST((__builtin_prefetch(address, 1);))
+    KOKKOS_IF_ON_HOST((host_prefetch_for_write(address);))
+  }
+
+  /// Says that the caller reads these bytes on its way through memory.
+  KOHORT_FUNCTION static void read_ahead([[maybe_unused]] const void* address,
+                                         [[maybe_unused]] std::size_t bytes) {
+    KOKKOS_IF_ON_HOST((host_read_ahead(address, bytes);))
   }
 
   /// `Update` is one of the types in impl/updates.hpp.

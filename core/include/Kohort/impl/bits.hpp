@@ -54,6 +54,13 @@ KOHORT_FUNCTION constexpr T larger(T a, std::type_identity_t<T> b) {
   return a < b ? b : a;
 }
 
+template <std::size_t... Sizes>
+inline constexpr std::size_t largest = [] {
+  std::size_t most = 0;
+  ((most = larger(most, Sizes)), ...);
+  return most;
+}();
+
 /// `count` limited to the range from 0 to `most`.
 template <class T>
 KOHORT_FUNCTION constexpr int clamp_count(T count, int most) {

@@ -16,7 +16,9 @@ struct MemoryCursor {
   std::int64_t stride;
 
   KOHORT_FUNCTION bool contiguous() const { return !Strided || stride == 1; }
-  KOHORT_FUNCTION T& operator[](std::int64_t index) const { return first[Strided ? index * stride : index]; }
+  KOHORT_FUNCTION T& operator[](std::int64_t index) const {
+    return first[Strided ? index * stride : index];
+  }
   KOHORT_FUNCTION MemoryCursor operator+(std::int64_t offset) const {
     return {first + (Strided ? offset * stride : offset), stride};
   }
@@ -30,8 +32,12 @@ struct IteratorCursor {
   Iterator iterator;
   std::int64_t first;
 
-  KOHORT_FUNCTION decltype(auto) operator[](std::int64_t index) const { return iterator[first + index]; }
-  KOHORT_FUNCTION IteratorCursor operator+(std::int64_t offset) const { return {iterator, first + offset}; }
+  KOHORT_FUNCTION decltype(auto) operator[](std::int64_t index) const {
+    return iterator[first + index];
+  }
+  KOHORT_FUNCTION IteratorCursor operator+(std::int64_t offset) const {
+    return {iterator, first + offset};
+  }
 };
 
 template <class T>
@@ -43,7 +49,9 @@ template <class View>
 inline constexpr bool is_read_only_view<ReadOnlyView<View>> = true;
 
 template <class T>
-concept Cursor = requires { T::in_memory; };
+concept Cursor = requires {
+  T::in_memory;
+};
 
 template <class Iterator>
 struct IteratorValue {
@@ -51,7 +59,7 @@ struct IteratorValue {
 };
 
 template <class Iterator>
-requires(!std::is_void_v<typename Iterator::value_type>)
+  requires(!std::is_void_v<typename Iterator::value_type>)
 struct IteratorValue<Iterator> {
   using type = std::remove_const_t<typename Iterator::value_type>;
 };
@@ -90,8 +98,9 @@ inline constexpr bool is_scratch_sequence<View> = is_scratch_view<View>;
 
 /// In checked mode, aborts unless `count` items from `offset` on lie inside a View.
 template <class Sequence>
-KOHORT_FUNCTION void check_range([[maybe_unused]] const Sequence& sequence, [[maybe_unused]] std::int64_t offset,
-                    [[maybe_unused]] std::int64_t count) {
+KOHORT_FUNCTION void check_range([[maybe_unused]] const Sequence& sequence,
+                                 [[maybe_unused]] std::int64_t offset,
+                                 [[maybe_unused]] std::int64_t count) {
   if constexpr (AnyView<Sequence> || is_read_only_view<Sequence>) {
     KOHORT_CHECK(count == 0 || (offset >= 0 && count > 0 &&
                                 offset + count <= static_cast<std::int64_t>(sequence.extent(0))),
@@ -100,16 +109,29 @@ KOHORT_FUNCTION void check_range([[maybe_unused]] const Sequence& sequence, [[ma
   }
 }
 
-/// Whether `a_count` items at `a` share memory with `b_count` at `b`. Strided ranges may interleave,
-/// and iterators hide their memory, so those are given the benefit of the doubt.
+/// Whether `a_count` items at `a` share memory with `b_count` at `b`. Strided ranges may
+/// interleave, and iterators hide their memory, so those are given the benefit of the doubt.
 template <class A, class B>
-KOHORT_FUNCTION bool ranges_overlap([[maybe_unused]] const A& a, [[maybe_unused]] std::int64_t a_count,
-                       [[maybe_unused]] const B& b, [[maybe_unused]] std::int64_t b_count) {
+KOHORT_FUNCTION bool ranges_overlap([[maybe_unused]] const A& a,
+                                    [[maybe_unused]] std::int64_t a_count,
+                                    [[maybe_unused]] const B& b,
+                                    [[maybe_unused]] std::int64_t b_count) {
   if constexpr (A::in_memory && B::in_memory) {
     if (a.contiguous() && b.contiguous()) {
       return overlap(a.first, a_count * sizeof(*a.first), b.first, b_count * sizeof(*b.first));
     }
     return a_count != 0 && b_count != 0 && static_cast<const void*>(a.first) == b.first;
+  } else {
+    return false;
+  }
+}
+
+/// Whether two cursors name the same bytes, item for item.
+template <class A, class B>
+KOHORT_FUNCTION bool same_range([[maybe_unused]] const A& a, [[maybe_unused]] const B& b) {
+  if constexpr (A::in_memory && B::in_memory) {
+    return sizeof(*a.first) == sizeof(*b.first) && static_cast<const void*>(a.first) == b.first &&
+           a.stride == b.stride;
   } else {
     return false;
   }
@@ -132,6 +154,18 @@ KOHORT_FUNCTION void write(const Destination& destination, std::int64_t index, c
   } else {
     destination[index] = static_cast<Stored>(item);
   }
+}
+
+/// On a CPU, writes `count` consecutive items.
+template <class Backend, Cache Hint = Cache::normal, class Destination, class T>
+KOHORT_FUNCTION void write_run(const Destination& destination, const T* items, int count) {
+  if constexpr (Destination::in_memory && std::is_same_v<T, typename Destination::value_type>) {
+    if (destination.contiguous() && count != 0) {
+      Backend::template store_bytes<Hint>(destination.first, items, count * sizeof(T));
+      return;
+    }
+  }
+  for (int i = 0; i < count; ++i) write<Backend>(destination, i, items[i]);
 }
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -47,7 +47,8 @@ inline constexpr bool checks_enabled = true;
 inline constexpr bool checks_enabled = false;
 #endif
 
-KOHORT_FUNCTION bool overlap(const void* a, std::size_t a_bytes, const void* b, std::size_t b_bytes) {
+KOHORT_FUNCTION bool overlap(const void* a, std::size_t a_bytes, const void* b,
+                             std::size_t b_bytes) {
   const auto a_first = reinterpret_cast<std::uintptr_t>(a);
   const auto b_first = reinterpret_cast<std::uintptr_t>(b);
   return a_bytes != 0 && b_bytes != 0 && a_first < b_first + b_bytes && b_first < a_first + a_bytes;

@@ -14,7 +14,8 @@ struct Uninitialized {
   union {
     T value;
   };
-  KOHORT_FUNCTION Uninitialized() {}  // NOLINT(modernize-use-equals-default): would construct `value`
+  KOHORT_FUNCTION Uninitialized() {
+  }  // NOLINT(modernize-use-equals-default): would construct `value`
 };
 
 KOHORT_FUNCTION void copy_bytes(void* destination, const void* source, std::size_t bytes) {

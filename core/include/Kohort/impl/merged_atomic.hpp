@@ -81,7 +81,8 @@ KOKKOS_FORCEINLINE_FUNCTION void merged_add_many(const Kokkos::Array<T*, N>& tar
                                                  const Kokkos::Array<T, N>& values) {
   const auto issue = [&](const Kokkos::Array<T, N>& operands) KOHORT_INLINE_LAMBDA {
     KOHORT_UNROLL
-    for (std::size_t i = 0; i < N; ++i) Backend::template atomic<AddUpdate>(targets[i], operands[i]);
+    for (std::size_t i = 0; i < N; ++i)
+      Backend::template atomic<AddUpdate>(targets[i], operands[i]);
   };
   if constexpr (Backend::width == 1 || !is_mergeable<T>) {
     issue(values);
@@ -95,9 +96,10 @@ KOKKOS_FORCEINLINE_FUNCTION void merged_add_many(const Kokkos::Array<T*, N>& tar
       if constexpr (checks_enabled) {
         const auto others = peers.previous(targets);
         for (std::size_t i = 1; i < N; ++i) {
-          KOHORT_CHECK(peers.rank() == 0 || others[i] == targets[i],
-                       "Kohort::atomic_add_many: two threads agree on target 0 but not on target {}",
-                       static_cast<std::int64_t>(i));
+          KOHORT_CHECK(
+              peers.rank() == 0 || others[i] == targets[i],
+              "Kohort::atomic_add_many: two threads agree on target 0 but not on target {}",
+              static_cast<std::int64_t>(i));
         }
       }
       const auto sums = peers.inclusive_scan(values, add_each);

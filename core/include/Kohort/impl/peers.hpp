@@ -19,7 +19,9 @@ class RunPeers {
 
   /// The lanes that make these calls together.
   KOHORT_FUNCTION Mask active() const { return Backend::all_lanes(); }
-  KOHORT_FUNCTION int rank() const { return m_lane - highest_bit(~m_followers & ((Mask{2} << m_lane) - 1)); }
+  KOHORT_FUNCTION int rank() const {
+    return m_lane - highest_bit(~m_followers & ((Mask{2} << m_lane) - 1));
+  }
   KOHORT_FUNCTION int last() const { return m_lane + lowest_bit(~(m_followers >> m_lane >> 1)); }
   KOHORT_FUNCTION bool is_last() const { return ((m_followers >> m_lane) & 2) == 0; }
 
@@ -96,8 +98,8 @@ class MatchedPeers {
 /// A match takes longer the more addresses there are, so a look at the lane below comes first: it
 /// settles sorted addresses, and long runs, where little is lost if two runs have one address.
 template <class Backend, class Alone, class Together>
-KOHORT_FUNCTION auto with_peers(typename Backend::Mask active, const void* address, const Alone& alone,
-                   const Together& together) {
+KOHORT_FUNCTION auto with_peers(typename Backend::Mask active, const void* address,
+                                const Alone& alone, const Together& together) {
   using Mask = typename Backend::Mask;
   const int lane = Backend::lane();
   const auto key = static_cast<std::uint64_t>(reinterpret_cast<std::uintptr_t>(address));

@@ -31,7 +31,9 @@ class RunTargets {
   }
 
  protected:
-  KOHORT_FUNCTION value_type* target(int item) const { return &m_slots[static_cast<std::int64_t>(m_keys[item])]; }
+  KOHORT_FUNCTION value_type* target(int item) const {
+    return &m_slots[static_cast<std::int64_t>(m_keys[item])];
+  }
 
   const Keys& m_keys;
   Slots m_slots;
@@ -61,7 +63,8 @@ class RegisterRuns : public RunTargets<Keys, Targets> {
     // The last item of each run gets its slot first; the others count down from it.
     sum_runs([](int) { return T(1); },
              [&](int i, T* counter, T length) KOHORT_INLINE_LAMBDA {
-               slots[i] = Wrapping<Plus>{}(Kohort::atomic_fetch_add(counter, length), minus(length, T(1)));
+               slots[i] =
+                   Wrapping<Plus>{}(Kohort::atomic_fetch_add(counter, length), minus(length, T(1)));
              });
     KOHORT_UNROLL
     for (int i = Keys::items - 1; i > 0; --i) {
@@ -71,7 +74,9 @@ class RegisterRuns : public RunTargets<Keys, Targets> {
 
  private:
   struct Add {
-    KOHORT_FUNCTION void operator()(int, T* address, const T& sum) const { Kohort::atomic_add(address, sum); }
+    KOHORT_FUNCTION void operator()(int, T* address, const T& sum) const {
+      Kohort::atomic_add(address, sum);
+    }
   };
 
   KOHORT_FUNCTION bool continues(int i) const {
@@ -129,11 +134,14 @@ class ListedRuns : public RunTargets<Keys, Targets> {
       shifts[run] = Wrapping<Minus>{}(Kohort::atomic_fetch_add(counter, length(run)),
                                       static_cast<T>(m_starts[run]));
     });
-    for_each(slots, [&](int i) { slots[i] = Wrapping<Plus>{}(shifts[m_run_of[i]], static_cast<T>(i)); });
+    for_each(slots,
+             [&](int i) { slots[i] = Wrapping<Plus>{}(shifts[m_run_of[i]], static_cast<T>(i)); });
   }
 
  private:
-  KOHORT_FUNCTION T length(int run) const { return static_cast<T>(m_starts[run + 1] - m_starts[run]); }
+  KOHORT_FUNCTION T length(int run) const {
+    return static_cast<T>(m_starts[run + 1] - m_starts[run]);
+  }
 
   /// A CPU's atomic holds up all later loads, so cache misses overlap only through prefetches.
   template <class Update>
@@ -153,7 +161,7 @@ class ListedRuns : public RunTargets<Keys, Targets> {
 };
 
 template <class Keys, class Targets>
-using Runs = std::conditional_t<Keys::layout_type::backend_type::is_gpu, RegisterRuns<Keys, Targets>,
-                                ListedRuns<Keys, Targets>>;
+using Runs = std::conditional_t<Keys::layout_type::backend_type::is_gpu,
+                                RegisterRuns<Keys, Targets>, ListedRuns<Keys, Targets>>;
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

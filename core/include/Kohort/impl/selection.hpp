@@ -24,8 +24,12 @@ KOHORT_FUNCTION bool is_selected(const Items& tile, const Keep& keep, int i) {
 template <int Items>
 class ItemFlags {
  public:
-  KOHORT_FUNCTION void set(int item, bool flag) { m_words[item / bits] |= (flag ? 1U : 0U) << (item % bits); }
-  KOHORT_FUNCTION bool operator[](int item) const { return (m_words[item / bits] >> (item % bits) & 1U) != 0; }
+  KOHORT_FUNCTION void set(int item, bool flag) {
+    m_words[item / bits] |= (flag ? 1U : 0U) << (item % bits);
+  }
+  KOHORT_FUNCTION bool operator[](int item) const {
+    return (m_words[item / bits] >> (item % bits) & 1U) != 0;
+  }
 
   KOHORT_FUNCTION int count() const {
     int total = 0;
@@ -49,7 +53,8 @@ KOHORT_FUNCTION ItemFlags<Items::items> selected_items(const Items& tile, const 
 /// Packs the calling thread's selected items into `packed`, and returns their number. It writes
 /// every item rather than branch on the selection, so `packed` needs room for all.
 template <class Items, class Keep>
-KOHORT_FUNCTION int pack_selected(const Items& tile, const Keep& keep, typename Items::value_type* packed) {
+KOHORT_FUNCTION int pack_selected(const Items& tile, const Keep& keep,
+                                  typename Items::value_type* packed) {
   int count = 0;
   for_each(tile, [&](int i) {
     const bool selected = is_selected(tile, keep, i);

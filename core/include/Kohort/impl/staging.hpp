@@ -49,6 +49,12 @@ class Staging {
     read_at<Count>(offset(position), items);
   }
 
+  KOHORT_FUNCTION T operator[](int position) const {
+    Uninitialized<T> item;
+    read(position, &item.value);
+    return item.value;
+  }
+
   template <class Layout>
   KOHORT_FUNCTION void write_tile(const Tile<T, Layout>& tile) const {
     KOHORT_UNROLL
@@ -100,7 +106,7 @@ class Staging {
   KOHORT_FUNCTION void write_at(unsigned at, const T* items) const {
     if constexpr (Backend::is_gpu) {
       write_words<Backend, Cache::normal, word_dividing(Count * sizeof(T)), Count>(m_scratch + at,
-                                                                                  items);
+                                                                                   items);
     } else {
       copy_bytes(m_scratch + at, items, Count * sizeof(T));
     }
@@ -110,7 +116,7 @@ class Staging {
   KOHORT_FUNCTION void read_at(unsigned at, T* items) const {
     if constexpr (Backend::is_gpu) {
       read_words<Backend, Cache::normal, word_dividing(Count * sizeof(T)), Count>(items,
-                                                                                 m_scratch + at);
+                                                                                  m_scratch + at);
     } else {
       copy_bytes(items, m_scratch + at, Count * sizeof(T));
     }

@@ -23,9 +23,9 @@ class Route {
       Exchange<T, Options...>::template scratch_bytes<Backend, Layout::threads, Layout::items>;
 
   // Long runs leave a subgroup's wide accesses far apart, which costs more than an exchange.
-  static constexpr bool wants_exchange = Backend::is_gpu && !Layout::spans_subgroups &&
-                                         Layout::run * sizeof(T) > widest_word &&
-                                         exchange_bytes<> <= Room;
+  static constexpr bool wants_exchange =
+      Backend::is_gpu && !Layout::spans_subgroups &&
+      Layout::run * sizeof(T) > widest_word&& exchange_bytes<> <= Room;
   using Method =
       std::conditional_t<std::is_same_v<Asked, FastestMethod>,
                          std::conditional_t<wants_exchange, SubgroupTranspose, Vectorized>, Asked>;
@@ -35,16 +35,32 @@ class Route {
 
  public:
   /// The arrangement in which memory is accessed.
-  using InMemory = std::conditional_t<
-      is_one_of<Method, Direct, Vectorized>, typename Layout::arrangement,
-      std::conditional_t<std::is_same_v<Method, Transpose>, Striped,
-                         NaturalArrangement<Layout::items, sizeof(T)>>>;
+  using InMemory =
+      std::conditional_t<is_one_of<Method, Direct, Vectorized>, typename Layout::arrangement,
+                         std::conditional_t<std::is_same_v<Method, Transpose>, Striped,
+                                            NaturalArrangement<Layout::items, sizeof(T)>>>;
   using MemoryLayout = typename Layout::template Rearranged<InMemory>;
 
   static constexpr bool vectorized = !is_one_of<Method, Direct, Transpose>;
   static constexpr bool sliced = std::is_same_v<Method, TimeSliced>;
   static constexpr bool exchanges = !same_positions<Layout, MemoryLayout>;
   static constexpr std::size_t scratch_bytes = exchanges ? exchange_bytes<Method> : 0;
+
+  /// An item that takes several words leaves gaps in each access of a subgroup. A Blocked thread's
+  /// bytes are consecutive, so such items are better transposed as words than as items.
+  static constexpr int word = word_dividing(Layout::items * sizeof(T));
+  using WordLayout =
+      Impl::Layout<Backend, Layout::threads, Layout::items * sizeof(T) / word, Blocked>;
+  template <class Memory>
+  static constexpr bool can_move_words =
+      Backend::is_gpu&& exchanges&& vectorized&& Layout::is_blocked&& Memory::in_memory&&
+              std::is_same_v<typename Memory::value_type, T>&& word >= sizeof(int) &&
+      MemoryLayout::run * sizeof(T) != word_dividing(MemoryLayout::run * sizeof(T));
+
+  template <class Memory>
+  KOHORT_FUNCTION static bool suits_words(const Memory& memory, int count) {
+    return count == Layout::size && memory.contiguous() && is_aligned(memory.first, word);
+  }
 };
 
 template <class T, class... Options>

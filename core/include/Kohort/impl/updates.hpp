@@ -21,18 +21,18 @@ struct Wrapping {
   }
 };
 
-#define KOHORT_IMPL_UPDATE(Name, name, MergeOp, ApplyOp)       \
-  struct Name {                                                \
-    using Merge = MergeOp;                                     \
-    using Apply = ApplyOp;                                     \
-    template <class T>                                         \
-    KOHORT_FUNCTION static void atomic(T* address, const T& value) {        \
-      Kokkos::atomic_##name(address, value);                   \
-    }                                                          \
-    template <class T>                                         \
-    KOHORT_FUNCTION static T atomic_fetch(T* address, const T& value) {     \
-      return Kokkos::atomic_fetch_##name(address, value);      \
-    }                                                          \
+#define KOHORT_IMPL_UPDATE(Name, name, MergeOp, ApplyOp)                \
+  struct Name {                                                         \
+    using Merge = MergeOp;                                              \
+    using Apply = ApplyOp;                                              \
+    template <class T>                                                  \
+    KOHORT_FUNCTION static void atomic(T* address, const T& value) {    \
+      Kokkos::atomic_##name(address, value);                            \
+    }                                                                   \
+    template <class T>                                                  \
+    KOHORT_FUNCTION static T atomic_fetch(T* address, const T& value) { \
+      return Kokkos::atomic_fetch_##name(address, value);               \
+    }                                                                   \
   }
 
 KOHORT_IMPL_UPDATE(AddUpdate, add, Wrapping<Plus>, Wrapping<Plus>);
