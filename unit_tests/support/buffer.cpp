@@ -17,7 +17,8 @@ Bytes::Bytes(const void* contents, std::size_t bytes, std::size_t skew, bool gua
       m_total(m_before + bytes + (guard_end ? guard_bytes : 0)),
       m_allocation(static_cast<char*>(MemorySpace().allocate(m_total))) {
   std::vector<char> image(m_total, static_cast<char>(poison_byte));
-  if (contents != nullptr) std::copy_n(static_cast<const char*>(contents), bytes, image.data() + m_before);
+  if (contents != nullptr)
+    std::copy_n(static_cast<const char*>(contents), bytes, image.data() + m_before);
   Kokkos::deep_copy(View<char>(m_allocation, m_total), HostBytes(image.data(), m_total));
 }
 

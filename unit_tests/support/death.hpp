@@ -17,7 +17,8 @@ testing::AssertionResult throws_with(const Action& action, const std::string& pa
   try {
     action();
   } catch (const std::exception& error) {
-    if (std::string(error.what()).find(part) != std::string::npos) return testing::AssertionSuccess();
+    if (std::string(error.what()).find(part) != std::string::npos)
+      return testing::AssertionSuccess();
     return testing::AssertionFailure() << "the message is: " << error.what();
   }
   return testing::AssertionFailure() << "nothing was thrown";

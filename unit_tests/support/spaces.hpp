@@ -40,17 +40,17 @@ using FewSpaces = Spaces;
 using MainSpace = Gpu<32>;
 
 // A sample of width x threads x items x type in which every value of each appears.
-using TileCases = testing::Types<
-    TileCase<Gpu<32>, 256, 16, std::uint32_t>, TileCase<Gpu<64>, 65, 3, Bytes3>,
-    TileCase<Gpu<8>, 17, 4, Bytes24>, TileCase<Gpu<16>, 96, 11, std::uint64_t>,
-    TileCase<Gpu<32>, 33, 16, std::uint16_t>, TileCase<Gpu<1>, 7, 3, Overaligned>,
-    TileCase<Gpu<64>, 1024, 1, std::uint8_t>, TileCase<Gpu<32>, 32, 4, Bytes16>,
-    TileCase<Gpu<16>, 1, 11, std::uint32_t>>;
+using TileCases =
+    testing::Types<TileCase<Gpu<32>, 256, 16, std::uint32_t>, TileCase<Gpu<64>, 65, 3, Bytes3>,
+                   TileCase<Gpu<8>, 17, 4, Bytes24>, TileCase<Gpu<16>, 96, 11, std::uint64_t>,
+                   TileCase<Gpu<32>, 33, 16, std::uint16_t>, TileCase<Gpu<1>, 7, 3, Overaligned>,
+                   TileCase<Gpu<64>, 1024, 1, std::uint8_t>, TileCase<Gpu<32>, 32, 4, Bytes16>,
+                   TileCase<Gpu<16>, 1, 11, std::uint32_t>>;
 /// For kernels that take long to compile.
-using FewTileCases = testing::Types<
-    TileCase<Gpu<32>, 256, 16, std::uint32_t>, TileCase<Gpu<64>, 65, 3, Bytes3>,
-    TileCase<Gpu<8>, 17, 4, Bytes24>, TileCase<Gpu<1>, 7, 3, Overaligned>,
-    TileCase<Gpu<16>, 1024, 1, std::uint16_t>>;
+using FewTileCases =
+    testing::Types<TileCase<Gpu<32>, 256, 16, std::uint32_t>, TileCase<Gpu<64>, 65, 3, Bytes3>,
+                   TileCase<Gpu<8>, 17, 4, Bytes24>, TileCase<Gpu<1>, 7, 3, Overaligned>,
+                   TileCase<Gpu<16>, 1024, 1, std::uint16_t>>;
 
 #else
 
@@ -66,11 +66,11 @@ using FewSpaces = Spaces;
 
 template <int Threads, int Items, class T>
 using HostCase = TileCase<MainSpace, is_serial<MainSpace> ? 1 : Threads, Items, T>;
-using TileCases = testing::Types<TileCase<Single, 1, 512, std::uint32_t>, HostCase<1, 11, Overaligned>,
-                                 HostCase<2, 16, Bytes3>, HostCase<3, 4, Bytes24>,
-                                 HostCase<7, 3, std::uint16_t>>;
-using FewTileCases = testing::Types<TileCase<Single, 1, 512, std::uint32_t>, HostCase<3, 4, Bytes24>,
-                                    HostCase<7, 3, std::uint16_t>>;
+using TileCases =
+    testing::Types<TileCase<Single, 1, 512, std::uint32_t>, HostCase<1, 11, Overaligned>,
+                   HostCase<2, 16, Bytes3>, HostCase<3, 4, Bytes24>, HostCase<7, 3, std::uint16_t>>;
+using FewTileCases = testing::Types<TileCase<Single, 1, 512, std::uint32_t>,
+                                    HostCase<3, 4, Bytes24>, HostCase<7, 3, std::uint16_t>>;
 
 #endif
 
@@ -161,5 +161,5 @@ class Typed : public testing::Test {};
 /// Declares a typed suite over one of the lists above.
 #define KOHORT_TEST_SUITE(Name, List) \
   template <class Case>               \
-  using Name = Support::Typed<Case>;     \
+  using Name = Support::Typed<Case>;  \
   TYPED_TEST_SUITE(Name, Support::List, )

@@ -74,7 +74,8 @@ std::vector<int> random_permutation(int count) {
 
 std::vector<int> random_runs(std::size_t count, int limit, int longest) {
   std::vector<int> keys;
-  while (keys.size() < count) keys.insert(keys.end(), random_int(1, longest), random_int(0, limit - 1));
+  while (keys.size() < count)
+    keys.insert(keys.end(), random_int(1, longest), random_int(0, limit - 1));
   keys.resize(count);
   return keys;
 }

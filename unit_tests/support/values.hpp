@@ -107,13 +107,15 @@ testing::AssertionResult same_bytes(const void* actual, std::size_t actual_count
 /// Compares bits, and names the first difference.
 template <class T>
 testing::AssertionResult same(const std::vector<T>& actual, const std::vector<T>& expected) {
-  return same_bytes(actual.data(), actual.size(), expected.data(), expected.size(), sizeof(T), false);
+  return same_bytes(actual.data(), actual.size(), expected.data(), expected.size(), sizeof(T),
+                    false);
 }
 
 template <class T>
 testing::AssertionResult same_in_any_order(const std::vector<T>& actual,
                                            const std::vector<T>& expected) {
-  return same_bytes(actual.data(), actual.size(), expected.data(), expected.size(), sizeof(T), true);
+  return same_bytes(actual.data(), actual.size(), expected.data(), expected.size(), sizeof(T),
+                    true);
 }
 
 }  // namespace Support

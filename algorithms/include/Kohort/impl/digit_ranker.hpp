@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Ranking a tile's items by one digit: the heart of every GPU radix sort.
+
+#include <Kohort/impl/tile_scan.hpp>
+#include <Kohort/impl/updates.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+/// Each subgroup counts its own digits, an item at a time. Ballots tell a lane which others have
+/// its digit, so the counts need no atomics and the ranks are stable. The tile is
+/// SubgroupStriped<1>.
+template <class Backend, int Threads, int Items>
+class DigitRanker {
+  static constexpr int subgroups = divide_up(Threads, Backend::width);
+  static constexpr int most_counters = 4096;
+
+ public:
+  static constexpr int bits = [] {
+    int most = 8;
+    while ((subgroups << most) > most_counters) --most;
+    return most;
+  }();
+  static constexpr int digits = 1 << bits;
+  /// The digits for which one thread sums the subgroups' counts.
+  static constexpr int share = divide_up(digits, Threads);
+  static constexpr std::size_t totals_bytes = round_up(subgroups * sizeof(int), widest_word);
+  static constexpr std::size_t scratch_bytes = totals_bytes + sizeof(int) * subgroups * digits;
+
+  /// Sets `ranks[i]` for the digits `digit(i)`, and calls `counted(digit, start, count)` once in
+  /// the team for each digit. Without `stable`, items of one digit may come in any order.
+  template <class Team, class Ranks, class DigitOf, class Counted>
+  KOHORT_FUNCTION static void rank(const Team& team, Ranks& ranks, const DigitOf& digit,
+                                   bool stable, const Counted& counted) {
+    const auto group = team.subgroup();
+    int* counters = reinterpret_cast<int*>(team.impl_scratch() + totals_bytes);
+    int* own = counters + group.id() * digits;
+
+    team.barrier();
+    clear(group, own);
+    group.barrier();
+    if (stable) {
+      const LaneMask higher_lanes = ~LaneMask{1} << group.lane();
+      KOHORT_UNROLL
+      for (int i = 0; i < Items; ++i) {
+        const unsigned value = digit(i);
+        const LaneMask peers = match(group, value);
+        ranks[i] = own[value] + group.rank_among(peers);
+        group.barrier();
+        if ((peers & higher_lanes) == 0) own[value] = ranks[i] + 1;
+        group.barrier();
+      }
+    } else {
+      KOHORT_UNROLL
+      for (int i = 0; i < Items; ++i)
+        ranks[i] = Backend::template atomic_fetch<AddUpdate>(own + digit(i), 1);
+    }
+    team.barrier();
+    counts_to_starts(team, counters, counted);
+    team.barrier();
+    KOHORT_UNROLL
+    for (int i = 0; i < Items; ++i) ranks[i] += own[digit(i)];
+  }
+
+ private:
+  template <class Group>
+  KOHORT_FUNCTION static void clear(const Group& group, int* counters) {
+    constexpr int step = smaller(digits, widest_word / sizeof(int));
+    const int zeros[step] = {};
+    KOHORT_UNROLL
+    for (int first = 0; first < digits; first += step * group.size()) {
+      const int at = first + step * group.lane();
+      if (at < digits)
+        write_words<Backend, Cache::normal, step * sizeof(int), step>(counters + at, zeros);
+    }
+  }
+
+  template <class Group>
+  KOHORT_FUNCTION static LaneMask match(const Group& group, unsigned value) {
+    auto peers = group.impl_mask();
+    KOHORT_UNROLL
+    for (int bit = 0; bit < bits; ++bit) {
+      const bool set = (value & 1U << bit) != 0;
+      const auto ones = Backend::ballot(group.impl_mask(), set);
+      peers &= set ? ones : ~ones;
+    }
+    return peers;
+  }
+
+  /// Replaces each subgroup's count of each digit by the rank of the first such item.
+  template <class Team, class Counted>
+  KOHORT_FUNCTION static void counts_to_starts(const Team& team, int* counters,
+                                               const Counted& counted) {
+    Tile<int, Layout<Backend, Threads, share, Blocked>> totals(team.rank(), digits);
+    for_each(totals, [&](int i) {
+      totals[i] = 0;
+      KOHORT_UNROLL
+      for (int row = 0; row < subgroups; ++row)
+        totals[i] += counters[row * digits + totals.position(i)];
+    });
+    const auto set_starts = [&](int i, int start, int) {
+      counted(totals.position(i), start, totals[i]);
+      KOHORT_UNROLL
+      for (int row = 0; row < subgroups; ++row) {
+        int& counter = counters[row * digits + totals.position(i)];
+        const int count = counter;
+        counter = start;
+        start += count;
+      }
+    };
+    scan_tile(
+        team, totals, [&](int i) { return totals[i]; }, Partial<int, Plus>(), Plus{}, set_starts);
+  }
+};
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// What every team algorithm starts with: its engine, its cursors and its iterator overload.
+
+#include <Kohort/impl/chunk_engine.hpp>
+#include <Kohort/impl/subgroup_engine.hpp>
+#include <Kohort/team/in_scratch.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+/// Returns `work(engine)` for the engine that suits the team. Work that never reduces, scans or
+/// selects says so with `Buffered`, and then adds no static buffer to the kernel.
+template <bool Buffered = true, TeamCaller Caller, class Work>
+KOHORT_FUNCTION auto on_engine(const Caller& caller, const Work& work) {
+  using Backend = CallerBackend<Caller>;
+  const auto& member = member_of(caller);
+  if constexpr (Backend::width > 1) {
+    if (Backend::thread_count(member) >= Backend::width) {
+      char* buffer = nullptr;
+      if constexpr (Buffered) buffer = buffer_of(caller);
+      return work(SubgroupEngine(member, buffer));
+    }
+  }
+  return work(ChunkEngine(member));
+}
+
+template <class Caller, class Function, class... Arguments>
+KOHORT_FUNCTION void require_team_callable() {
+  require_callable<CallerBackend<Caller>, const Function, const Arguments...>();
+}
+
+template <class Caller, Sequence Items>
+KOHORT_FUNCTION auto team_input(const Caller&, const Items& items) {
+  return cursor_on<CallerBackend<Caller>>(items, length(items));
+}
+
+/// A cursor on an output or second input that must hold `count` items.
+template <class Caller, class Items>
+KOHORT_FUNCTION auto team_place(const Caller&, const Items& items, std::int64_t count) {
+  if (capacity(items) < count) {
+    fail("Kohort: a team algorithm needs a View of {} items, but it has {}", count,
+         capacity(items));
+  }
+  return cursor_on<CallerBackend<Caller>>(items, count);
+}
+
+/// In checked mode, aborts if an output shares memory with its input, other than exactly where
+/// `in_place` allows that.
+template <class Source, class Destination>
+KOHORT_FUNCTION void check_apart([[maybe_unused]] const Source& source,
+                                 [[maybe_unused]] std::int64_t count,
+                                 [[maybe_unused]] const Destination& destination,
+                                 [[maybe_unused]] std::int64_t written,
+                                 [[maybe_unused]] bool in_place = false) {
+  KOHORT_CHECK(!ranges_overlap(source, count, destination, written) ||
+                   (in_place && same_range(source, destination)),
+               "Kohort: a team algorithm's input and output overlap");
+}
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl
+
+/// Adds the overloads of a team algorithm that take the input as a pair of iterators.
+#define KOHORT_IMPL_TEAM_ITERATOR_FORM(name)                                     \
+  template <Impl::TeamCaller Caller, Impl::AnyIterator Iterator, class... Rest>  \
+  KOHORT_FUNCTION auto name(const Caller& caller, Iterator first, Iterator last, \
+                            const Rest&... rest) {                               \
+    return Kohort::name(caller, Impl::range(first, last), rest...);              \
+  }

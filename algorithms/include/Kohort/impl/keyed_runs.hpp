@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Reducing runs of equal keys as one scan.
+
+#include <Kohort/impl/selectors.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+/// Of some consecutive items: how many begin a run, and the combination of those in the last run.
+template <class T>
+struct RunSummary {
+  T value;
+  std::int64_t heads;
+};
+
+template <class Op>
+struct JoinRuns {
+  Op op;
+
+  template <class T>
+  KOHORT_FUNCTION RunSummary<T> operator()(const RunSummary<T>& a, const RunSummary<T>& b) const {
+    return {b.heads != 0 ? b.value : static_cast<T>(op(a.value, b.value)), a.heads + b.heads};
+  }
+};
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

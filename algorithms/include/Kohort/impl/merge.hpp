@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Stable merging, and one thread's merge sort.
+
+#include <Kohort/impl/search.hpp>
+#include <Kohort/impl/serial_radix_sort.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+/// Of the first `taken` items in the merge of `a(0..a_count)` and `b(0..b_count)`, how many are
+/// a's.
+template <class Index, class A, class B, class Compare>
+KOHORT_FUNCTION Index merge_split(const A& a, Index a_count, const B& b, Index b_count, Index taken,
+                                  const Compare& compare) {
+  return partition_point(larger<Index>(taken - b_count, 0), smaller(taken, a_count),
+                         [&](Index i) { return !compare(b(taken - 1 - i), a(i)); });
+}
+
+/// Two sorted neighbours, [first, middle) and [middle, last).
+template <class Index>
+struct MergePair {
+  Index first;
+  Index middle;
+  Index last;
+
+  /// The pair that holds `position`, where `count` items lie in sorted stretches of `width`.
+  KOHORT_FUNCTION static MergePair around(Index position, Index width, Index count) {
+    const Index first = smaller(position - position % (2 * width), count);
+    return {first, smaller(first + width, count), smaller(first + 2 * width, count)};
+  }
+};
+
+/// Writes positions [begin, end) of the merge of each pair of `from`'s sorted stretches to `to`.
+template <class Index, class To, class From, class Compare>
+KOHORT_FUNCTION void merge_pass(const To to, const From from, Index count, Index width, Index begin,
+                                Index end, const Compare& compare) {
+  while (begin < end) {
+    const auto pair = MergePair<Index>::around(begin, width, count);
+    const Index stop = smaller(end, pair.last);
+    Index a = pair.first + merge_split<Index>([&](Index i) { return from.keys[pair.first + i]; },
+                                              pair.middle - pair.first,
+                                              [&](Index i) { return from.keys[pair.middle + i]; },
+                                              pair.last - pair.middle, begin - pair.first, compare);
+    Index b = pair.middle + (begin - a);
+    // Arithmetic on the outcome, where a branch would be mispredicted half the time.
+    for (; begin < stop && a < pair.middle && b < pair.last; ++begin) {
+      const Index take_b = compare(from.keys[b], from.keys[a]) ? 1 : 0;
+      to.copy_from(begin, from, a + ((b - a) & -take_b));
+      b += take_b;
+      a += 1 - take_b;
+    }
+    for (Index rest = a < pair.middle ? a : b; begin < stop; ++begin)
+      to.copy_from(begin, from, rest++);
+  }
+}
+
+template <class Key, class Value, class Data, class Index>
+KOHORT_FUNCTION void swap_items(const Data& data, Index a, Index b) {
+  const Key key = data.keys[a];
+  data.keys[a] = static_cast<Key>(data.keys[b]);
+  data.keys[b] = key;
+  if constexpr (has_values<Value>) {
+    const Value value = data.values[a];
+    data.values[a] = static_cast<Value>(data.values[b]);
+    data.values[b] = value;
+  }
+}
+
+/// Sorts a few pairs, [first, last), stably.
+template <class Key, class Value, class Data, class Index, class Compare>
+KOHORT_FUNCTION void insertion_sort(const Data data, Index first, Index last,
+                                    const Compare& compare) {
+  for (Index next = first + 1; next < last; ++next) {
+    for (Index i = next;
+         i > first && compare(static_cast<Key>(data.keys[i]), static_cast<Key>(data.keys[i - 1]));
+         --i) {
+      swap_items<Key, Value>(data, i - 1, i);
+    }
+  }
+}
+
+/// Merges `count` pairs that lie in sorted stretches of `width`, back and forth between `data` and
+/// `spare`. `in_shares(work)` has `work(begin, end)` called on shares that cover the positions.
+template <class Index, class Data, class Spare, class Compare, class Run>
+KOHORT_FUNCTION void merge_stretches(const Data& data, const Spare& spare, Index count, Index width,
+                                     const Compare& compare, const Run& in_shares) {
+  bool in_spare = false;
+  for (; width < count; width *= 2, in_spare = !in_spare) {
+    in_shares([&](Index begin, Index end) {
+      in_spare ? merge_pass(data, spare, count, width, begin, end, compare)
+               : merge_pass(spare, data, count, width, begin, end, compare);
+    });
+  }
+  if (!in_spare) return;
+  in_shares([&](Index begin, Index end) {
+    for (Index i = begin; i < end; ++i) data.copy_from(i, spare, i);
+  });
+}
+
+/// Sorts `count` pairs stably, through a `spare` of the same length.
+template <class Key, class Data, class Spare, class Index, class Compare>
+KOHORT_FUNCTION void serial_merge_sort(const Data& data, const Spare& spare, Index count,
+                                       const Compare& compare) {
+  constexpr Index stretch = 4;
+  for (Index first = 0; first < count; first += stretch) {
+    insertion_sort<Key, std::remove_pointer_t<decltype(spare.values)>>(
+        data, first, smaller(first + stretch, count), compare);
+  }
+  merge_stretches(data, spare, count, stretch, compare,
+                  [&](const auto& work) { work(Index{0}, count); });
+}
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// One thread's radix sort, a byte at a time.
+
+#include <Kohort/radix_order.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+/// Keys with their values, which may be NoValues, behind subscripts.
+template <class Keys, class Values>
+struct Pairs {
+  Keys keys;
+  Values values;
+
+  template <class Other, class Index>
+  KOHORT_FUNCTION void copy_from(Index to, const Other& other, Index from) const {
+    keys[to] = other.keys[from];
+    if constexpr (has_values<Values>) values[to] = other.values[from];
+  }
+};
+
+template <class Keys, class Values>
+KOHORT_FUNCTION Pairs<Keys, Values> pairs(const Keys& keys, const Values& values) {
+  return {keys, values};
+}
+
+/// Sorts `count` pairs stably, through a `spare` of the same length. Skips bytes that all keys
+/// share.
+template <class Order, class Key, class Data, class Spare>
+KOHORT_FUNCTION void serial_radix_sort(const Data& data, const Spare& spare, int count,
+                                       const BitRange& bits) {
+  constexpr int digit_bits = 8;
+  constexpr int most_passes = sizeof(Key);
+  constexpr unsigned last_digit = (1U << digit_bits) - 1;
+  if (count < 2 || bits.first == bits.last) return;
+  const auto range = low_bits<RadixBits<Key>>(bits.last - bits.first);
+  const auto digit = [first = bits.first, range](Key key, int pass) {
+    return static_cast<unsigned>((ordered_bits<Order>(key) >> first & range) >>
+                                 (pass * digit_bits)) &
+           last_digit;
+  };
+
+  unsigned counts[most_passes][last_digit + 1] = {};
+  for (int i = 0; i < count; ++i) {
+    const Key key = data.keys[i];
+    for (int pass = 0; pass < most_passes; ++pass) ++counts[pass][digit(key, pass)];
+  }
+
+  bool in_spare = false;
+  for (int pass = 0; pass < most_passes; ++pass) {
+    unsigned* next = counts[pass];
+    if (next[digit(data.keys[0], pass)] == static_cast<unsigned>(count)) continue;
+    for (unsigned value = 0, start = 0; value <= last_digit; ++value) {
+      const unsigned here = next[value];
+      next[value] = start;
+      start += here;
+    }
+    const auto deal = [count, next, pass, digit](const auto to, const auto from) {
+      for (int i = 0; i < count; ++i)
+        to.copy_from(static_cast<int>(next[digit(from.keys[i], pass)]++), from, i);
+    };
+    in_spare ? deal(data, spare) : deal(spare, data);
+    in_spare = !in_spare;
+  }
+  if (in_spare) {
+    for (int i = 0; i < count; ++i) data.copy_from(i, spare, i);
+  }
+}
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// What the tile sorts share: values that may be absent, and the step that has room for both.
+
+#include <Kohort/exchange.hpp>
+#include <Kohort/impl/serial_radix_sort.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+template <class Key, class Value>
+struct SortStep
+    : Steps<Key, Exchange<Key>, Exchange<std::conditional_t<has_values<Value>, Value, Key>>> {
+  static constexpr std::size_t item_bytes = sizeof(Key) + (has_values<Value> ? sizeof(Value) : 0);
+};
+
+template <class Values>
+struct ValueOf {
+  using type = NoValues;
+};
+
+template <AnyTile Values>
+struct ValueOf<Values> {
+  using type = typename Values::value_type;
+};
+
+/// Applies `action` to a tile of values, or returns NoValues.
+template <class Values, class Action>
+KOHORT_FUNCTION auto if_values(Values& values, [[maybe_unused]] const Action& action) {
+  if constexpr (has_values<Values>) {
+    return action(values);
+  } else {
+    return NoValues{};
+  }
+}
+
+/// Calls `sort(data, spare)` with the only thread's items and room for as many.
+template <class Keys, class Values, class Sort>
+KOHORT_FUNCTION void sort_own_items(Keys& keys, Values& values, const Sort& sort) {
+  const auto data_of = [](auto& tile) { return tile.data(); };
+  auto spare_keys = keys.template like<typename Keys::value_type>();
+  auto spare_values = if_values(
+      values, [](auto& tile) { return tile.template like<typename ValueOf<Values>::type>(); });
+  sort(pairs(keys.data(), if_values(values, data_of)),
+       pairs(spare_keys.data(), if_values(spare_values, data_of)));
+}
+
+template <class Team, class Keys, class Values>
+KOHORT_FUNCTION void require_sortable([[maybe_unused]] const Keys& keys,
+                                      [[maybe_unused]] const Values& values) {
+  require_shape<Team, Keys>();
+  if constexpr (has_values<Values>) require_matching(keys, values);
+}
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

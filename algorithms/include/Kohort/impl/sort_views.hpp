@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// The Views of a team or thread sort.
+
+#include <Kohort/impl/engine.hpp>
+#include <Kohort/impl/sort_tiles.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+template <class Values>
+struct StoredValue {
+  using type = ItemOf<Values>;
+};
+
+template <>
+struct StoredValue<NoValues> {
+  using type = NoValues;
+};
+
+/// The cursors of a sort's keys and values. Aborts if they cannot be sorted together.
+template <class Compare, class Caller, class Keys, class Values>
+KOHORT_FUNCTION auto sort_data(const Caller& caller, const Keys& keys, const Values& values) {
+  static_assert(std::is_trivially_copyable_v<ItemOf<Keys>> &&
+                    std::is_trivially_copyable_v<typename StoredValue<Values>::type>,
+                "Kohort's sorts move items as bytes; use trivially copyable keys and values");
+  require_team_callable<Caller, Compare, ItemOf<Keys>, ItemOf<Keys>>();
+  constexpr std::int64_t most = 1 << 30;
+  const std::int64_t count = length(keys);
+  if (count > most) fail("Kohort: one team sorts at most {} keys, not {}", most, count);
+  const auto key_cursor = team_input(caller, keys);
+  return pairs(key_cursor, if_values(values, [&](const auto& view) {
+                 const auto value_cursor = team_place(caller, view, count);
+                 check_apart(key_cursor, count, value_cursor, count);
+                 return value_cursor;
+               }));
+}
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

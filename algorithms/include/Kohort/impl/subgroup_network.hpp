@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// The short steps of the sorting network, taken by a subgroup in its registers.
+
+#include <Kohort/impl/network.hpp>
+#include <Kohort/load.hpp>
+#include <Kohort/store.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+/// A chunk of up to `Items` keys per lane. A value does not travel with its key: the key's first
+/// position does, and the value is fetched from there at the end.
+template <class Key, class Value, int Items, class Group, class Compare>
+class Chunk {
+  using Backend = typename Group::backend_type;
+  using Places = Layout<Backend, Group::width, Items, Blocked>;
+  /// Equal integers are indistinguishable, so the largest one can fill missing places and save
+  /// every guard.
+  static constexpr bool pads =
+      std::is_integral_v<Key> && std::is_same_v<Compare, Less> && !has_values<Value>;
+
+ public:
+  static constexpr int size = Places::size;
+
+  /// Sorts the chunk if `unsorted`, and otherwise takes the last steps of a longer merge.
+  template <class Data>
+  KOHORT_FUNCTION static void run(const Group& group, const Data& data, unsigned first, int count,
+                                  bool unsorted, const Compare& compare) {
+    Chunk chunk(group, count, compare);
+    Tile<Key, Places> keys(group.lane(), count);
+    read_tile<Cache::normal, true>(keys, data.keys + first, padding());
+    KOHORT_UNROLL
+    for (int i = 0; i < Items; ++i) {
+      chunk.m_hand.keys.value[i] = keys[i];
+      if constexpr (has_values<Value>) chunk.m_hand.payloads.value[i] = keys.position(i);
+    }
+    chunk.m_hand.count = pads ? Items : count - keys.position(0);
+
+    if (unsorted) chunk.m_hand.sort(compare);
+    // `lanes` take part in each merge; a longer merge enters the loop at its last round.
+    KOHORT_NO_UNROLL
+    for (int lanes = unsorted ? 2 : 2 * Group::width; !unsorted || lanes / 2 * Items < count;
+         lanes *= 2) {
+      if (unsorted) chunk.template cross<true>(lanes - 1, lanes / 2);
+      KOHORT_NO_UNROLL
+      for (int bit = lanes / 4; bit > 0; bit /= 2) chunk.template cross<false>(bit, bit);
+      chunk.m_hand.template finish_merge<Items / 2>(compare);
+      if (!unsorted) break;
+    }
+
+    KOHORT_UNROLL
+    for (int i = 0; i < Items; ++i) keys[i] = chunk.m_hand.keys.value[i];
+    write_tile<Cache::normal, true>(keys, data.keys + first, count);
+    if constexpr (has_values<Value>) {
+      auto values = keys.template like<Value>();
+      for_each(values,
+               [&](int i) { values[i] = data.values[first + chunk.m_hand.payloads.value[i]]; });
+      group.barrier();
+      write_tile<Cache::normal, true>(values, data.values + first, count);
+    }
+  }
+
+ private:
+  KOHORT_FUNCTION Chunk(const Group& group, int count, const Compare& compare)
+      : m_group(group), m_count(count), m_compare(compare) {}
+
+  KOHORT_FUNCTION static Key padding() {
+    if constexpr (pads) {
+      return Kokkos::Experimental::finite_max_v<Key>;
+    } else {
+      return blank<Key>();
+    }
+  }
+
+  /// A step between lanes that differ in `flip`; the lane with `bit` set gets the larger keys.
+  template <bool Mirrors>
+  KOHORT_FUNCTION void cross(int flip, int bit) {
+    const int partner = m_group.lane() ^ flip;
+    const bool upper = (m_group.lane() & bit) != 0;
+    const int in_upper_lane = m_count - larger(partner, m_group.lane()) * Items;
+    const auto own = m_hand;
+    KOHORT_UNROLL
+    for (int i = 0; i < Items; ++i) {
+      const int opposite = Mirrors ? Items - 1 - i : i;
+      const Key mine = own.keys.value[i];
+      const Key other = m_group.broadcast(own.keys.value[opposite], partner);
+      if constexpr (pads) {
+        m_hand.keys.value[i] = upper ? Max{}(mine, other) : Min{}(mine, other);
+      } else {
+        const bool swap = (upper ? i : opposite) < in_upper_lane &&
+                          (upper ? m_compare(mine, other) : m_compare(other, mine));
+        m_hand.keys.value[i] = swap ? other : mine;
+        if constexpr (has_values<Value>) {
+          const int origin = m_group.broadcast(own.payloads.value[opposite], partner);
+          if (swap) m_hand.payloads.value[i] = origin;
+        }
+      }
+    }
+  }
+
+  const Group& m_group;
+  int m_count;
+  const Compare& m_compare;
+  Hand<Key, std::conditional_t<has_values<Value>, int, NoValues>, Items> m_hand;
+};
+
+/// The whole sort, for a team of at least one whole subgroup.
+template <class Key, class Value, class Engine, class Data, class Compare>
+KOHORT_FUNCTION void subgroup_network_sort(const Engine& team, const Data& data, int count,
+                                           const Compare& compare) {
+  using Group = decltype(team.subgroup());
+  using Long = Chunk<Key, Value, hand_size<Key, Value>, Group, Compare>;
+  const Group group = team.subgroup();
+  if (count <= 2 * Group::width) {
+    // Fewer keys per lane keep more lanes busy.
+    if (group.id() == 0 && count <= Group::width) {
+      Chunk<Key, Value, 1, Group, Compare>::run(group, data, 0, count, true, compare);
+    } else if (group.id() == 0) {
+      Chunk<Key, Value, 2, Group, Compare>::run(group, data, 0, count, true, compare);
+    }
+    team.barrier();
+    return;
+  }
+
+  const Network<Key, Value, Data, Compare> network{data, compare, count, team.rank(), team.size()};
+  const auto total = static_cast<unsigned>(count);
+  const int groups = team.whole_subgroups();
+  KOHORT_NO_UNROLL
+  for (unsigned size = Long::size;; size *= 2) {
+    network.merge(size, Long::size, [&] { team.barrier(); });
+    KOHORT_NO_UNROLL
+    for (unsigned first = group.id() * Long::size; group.id() < groups && first < total;
+         first += groups * Long::size) {
+      Long::run(group, data, first, static_cast<int>(smaller(total - first, Long::size)),
+                size == Long::size, compare);
+    }
+    team.barrier();
+    if (size >= total) return;
+  }
+}
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

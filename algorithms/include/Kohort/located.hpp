@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// A value with the place where it was found.
+
+#include <Kohort/backend/config.hpp>
+
+namespace Kohort::inline KOHORT_MODE {
+
+template <class T, class Index = int>
+struct Located {
+  T value;
+  Index position;
+};
+
+namespace Impl {
+
+/// Picks the smaller value, and of equal ones the first, or with `Last` the last.
+template <class Compare, bool Last = false>
+struct PickSmaller {
+  static constexpr bool is_commutative = true;
+  Compare compare;
+
+  template <class T, class Index>
+  KOHORT_FUNCTION Located<T, Index> operator()(const Located<T, Index>& a,
+                                               const Located<T, Index>& b) const {
+    const bool a_wins_ties = (a.position < b.position) != Last;
+    return (a_wins_ties ? !compare(b.value, a.value) : compare(a.value, b.value)) ? a : b;
+  }
+
+  /// Cheaper, where `a` is known to come first.
+  template <class T, class Index>
+  KOHORT_FUNCTION Located<T, Index> in_order(const Located<T, Index>& a,
+                                             const Located<T, Index>& b) const {
+    return (Last ? !compare(a.value, b.value) : compare(b.value, a.value)) ? b : a;
+  }
+};
+
+template <class Compare>
+struct Reversed {
+  Compare compare;
+
+  template <class A, class B>
+  KOHORT_FUNCTION bool operator()(const A& a, const B& b) const {
+    return compare(b, a);
+  }
+};
+
+}  // namespace Impl
+}  // namespace Kohort::inline KOHORT_MODE

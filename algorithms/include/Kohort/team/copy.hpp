@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Item-by-item writes by a team, with the signatures of Kokkos::Experimental. All threads call, get
+// the end of the output, and see the results. The output must not overlap the input.
+
+#include <Kohort/impl/engine.hpp>
+
+namespace Kohort::inline KOHORT_MODE {
+namespace Impl {
+
+/// Writes `function(source, i)` for each item i.
+template <class Caller, class Items, class Output, class Function>
+KOHORT_FUNCTION auto team_generate(const Caller& caller, const Items& items, const Output& output,
+                                   const Function& function) {
+  const std::int64_t count = length(items);
+  const auto source = team_input(caller, items);
+  const auto destination = team_place(caller, output, count);
+  check_apart(source, count, destination, count);
+  on_engine<false>(caller, [&](const auto& engine) KOHORT_INLINE_LAMBDA {
+    engine.generate(count, destination, [&](std::int64_t i) { return function(source, i); });
+  });
+  return iterator_at(output, count);
+}
+
+}  // namespace Impl
+
+template <Impl::TeamCaller Caller, Impl::Sequence Items, Impl::Place Output>
+KOHORT_FUNCTION auto copy(const Caller& caller, const Items& items, const Output& output) {
+  return Impl::team_generate(caller, items, output, [](const auto& source, std::int64_t i) {
+    return Impl::read<Impl::CallerBackend<Caller>>(source, i);
+  });
+}
+
+template <Impl::TeamCaller Caller, Impl::Sequence Items, Impl::Place Output, class Op = Minus>
+KOHORT_FUNCTION auto adjacent_difference(const Caller& caller, const Items& items,
+                                         const Output& output, const Op& op = {}) {
+  using Backend = Impl::CallerBackend<Caller>;
+  using Result = Impl::ItemOf<Output>;
+  Impl::require_team_callable<Caller, Op, Impl::ItemOf<Items>, Impl::ItemOf<Items>>();
+  return Impl::team_generate(caller, items, output, [&](const auto& source, std::int64_t i) {
+    const auto item = Impl::read<Backend>(source, i);
+    return i == 0 ? static_cast<Result>(item)
+                  : static_cast<Result>(op(item, Impl::read<Backend>(source, i - 1)));
+  });
+}
+
+KOHORT_IMPL_TEAM_ITERATOR_FORM(copy)
+KOHORT_IMPL_TEAM_ITERATOR_FORM(adjacent_difference)
+
+}  // namespace Kohort::inline KOHORT_MODE

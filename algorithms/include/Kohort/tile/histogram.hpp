@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Counting a tile of bin indices into a View that only this team uses, best one in scratch.
+// All threads call, and all see the counts on return. A bin outside the View aborts.
+
+#include <Kohort/impl/counting.hpp>
+#include <Kohort/team.hpp>
+
+namespace Kohort::inline KOHORT_MODE {
+
+/// The step for `histogram` and `ranked_histogram`. It needs no scratch beyond your counts.
+template <class T>
+struct Histogram : Impl::Steps<T> {};
+
+/// Adds to the counts that are there, instead of starting from zero.
+struct Accumulate {};
+
+namespace Impl {
+
+template <bool Fetch, class Mode, class Team, class Bins, class Counts, class Visit>
+KOHORT_FUNCTION void count_tile(const Team& team, const Bins& bins, const Counts& counts,
+                                const Visit& visit) {
+  static_assert(is_one_of<Mode, void, Accumulate>,
+                "Kohort::histogram takes Accumulate as its option");
+  require_bins<Counts>();
+  team.barrier();
+  if constexpr (std::is_void_v<Mode>) {
+    for (std::size_t bin = team.rank(); bin < counts.extent(0); bin += team.size()) counts(bin) = 0;
+    team.barrier();
+  }
+  for_each(bins, [&](int i) {
+    auto* count = &counts(checked_bin(bins[i], counts.extent(0)));
+    visit(i, count_one<typename Team::backend_type, Fetch>(count, Team::threads == 1));
+  });
+  team.barrier();
+}
+
+}  // namespace Impl
+
+template <class Mode = void, Impl::TeamHandle Team, Impl::AnyTile Bins, Impl::AnyView Counts>
+KOHORT_FUNCTION void histogram(const Team& team, const Bins& bins, const Counts& counts) {
+  Impl::count_tile<false, Mode>(team, bins, counts, [](int, auto) {});
+}
+
+/// Also returns each item's rank in its bin. A bin's ranks are distinct but in no set order;
+/// `radix_rank` keeps order.
+template <class Mode = void, Impl::TeamHandle Team, Impl::AnyTile Bins, Impl::AnyView Counts>
+KOHORT_FUNCTION auto ranked_histogram(const Team& team, const Bins& bins, const Counts& counts) {
+  auto ranks = bins.template like<typename Counts::non_const_value_type>();
+  Impl::count_tile<true, Mode>(team, bins, counts, [&](int i, auto rank) { ranks[i] = rank; });
+  return ranks;
+}
+
+}  // namespace Kohort::inline KOHORT_MODE

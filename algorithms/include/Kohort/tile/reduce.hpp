@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Reductions of a tile. All threads call, and all get the result. Operands keep their order unless
+// the operator is commutative, and only then may the tile be Striped.
+
+#include <Kohort/impl/tile_scan.hpp>
+#include <Kohort/located.hpp>
+
+namespace Kohort::inline KOHORT_MODE {
+
+/// The step for `reduce`; with a Kokkos reducer, `T` is the reducer's value type.
+template <class T>
+struct Reduce : Impl::PerSubgroupStep<T> {};
+
+/// The step for `arg_min` and `arg_max`.
+template <class T>
+struct ArgReduce : Impl::PerSubgroupStep<T, Located<T>> {};
+
+namespace Impl {
+
+template <class Reducer>
+struct Joining {
+  const Reducer& reducer;
+
+  template <class T>
+  KOHORT_FUNCTION T operator()(T a, const T& b) const {
+    reducer.join(a, b);
+    return a;
+  }
+};
+
+template <class Result, class Team, class Tile, class Op>
+KOHORT_FUNCTION Partial<Result, Op> reduce_items(const Team& team, const Tile& tile, const Op& op) {
+  static_assert(has_room<Team, Reduce<Result>>,
+                "Kohort::reduce: the plan has no room; add Kohort::Reduce<T> to it");
+  require_shape<Team, Tile>();
+  return reduce_tile<Result>(
+      team, tile, [&](int i) { return tile[i]; }, op);
+}
+
+}  // namespace Impl
+
+/// The combination of the valid items, of which there must be at least one.
+template <Impl::TeamHandle Team, class T, class Layout, Impl::Combines<T> Op = Plus>
+KOHORT_FUNCTION T reduce(const Team& team, const Tile<T, Layout>& tile, const Op& op = {}) {
+  KOHORT_CHECK(tile.count() > 0, "Kohort::reduce: the tile is empty; give an initial value");
+  return Impl::reduce_items<T>(team, tile, op).value();
+}
+
+/// The combination of `initial` and the valid items, in the tile's type.
+template <Impl::TeamHandle Team, class T, class Layout, class Op = Plus>
+KOHORT_FUNCTION T reduce(const Team& team, const Tile<T, Layout>& tile,
+                         const std::type_identity_t<T>& initial, const Op& op = {}) {
+  Impl::Partial<T, Op> result(initial);
+  result.add(Impl::reduce_items<T>(team, tile, op), op);
+  return result.value();
+}
+
+/// Reduces with a Kokkos reducer such as `Kokkos::Max<int>(largest)`, where `largest` is each
+/// thread's own variable, and also returns the result.
+template <Impl::TeamHandle Team, class T, class Layout, class Reducer>
+  requires(Kokkos::is_reducer_v<Reducer>)
+KOHORT_FUNCTION typename Reducer::value_type reduce(const Team& team, const Tile<T, Layout>& tile,
+                                                    const Reducer& reducer) {
+  using Value = typename Reducer::value_type;
+  Value result;
+  reducer.init(result);
+  const auto total = Impl::reduce_items<Value>(team, tile, Impl::Joining<Reducer>{reducer});
+  reducer.reference() = tile.count() > 0 ? total.value() : result;
+  return reducer.reference();
+}
+
+/// The first smallest valid item and its position; position -1 for an empty tile.
+template <Impl::TeamHandle Team, class T, class Layout, class Compare = Less>
+KOHORT_FUNCTION Located<T> arg_min(const Team& team, const Tile<T, Layout>& tile,
+                                   const Compare& compare = {}) {
+  static_assert(
+      Impl::has_room<Team, ArgReduce<T>>,
+      "Kohort::arg_min and arg_max: the plan has no room; add Kohort::ArgReduce<T> to it");
+  Impl::require_shape<Team, Tile<T, Layout>>();
+  Impl::require_callable<typename Team::backend_type, const Compare, const T, const T>();
+  const auto located = [&](int i) { return Located<T>{tile[i], tile.position(i)}; };
+  Located<T> best =
+      Impl::reduce_tile<Located<T>>(team, tile, located, Impl::PickSmaller<Compare>{compare})
+          .value();
+  if (tile.count() == 0) best.position = -1;
+  return best;
+}
+
+/// The first largest valid item and its position; position -1 for an empty tile.
+template <Impl::TeamHandle Team, class T, class Layout, class Compare = Less>
+KOHORT_FUNCTION Located<T> arg_max(const Team& team, const Tile<T, Layout>& tile,
+                                   const Compare& compare = {}) {
+  Impl::require_callable<typename Team::backend_type, const Compare, const T, const T>();
+  return arg_min(team, tile, Impl::Reversed<Compare>{compare});
+}
+
+}  // namespace Kohort::inline KOHORT_MODE
