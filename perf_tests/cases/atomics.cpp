@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: Apache-2.0
+// Atomic adds and slot reservations by key.
+
+#include <Kohort/keyed.hpp>
+#include <Kohort/load.hpp>
+#include <Kohort/plan.hpp>
+
+#include "support/data.hpp"
+
+namespace Bench::atomics {
+
+constexpr int random_slots = 1 << 20;
+
+/// Each random key `run` times in a row; with a run of 0, item i has key i.
+struct Keys {
+  int run;
+
+  KOKKOS_FUNCTION int operator()(std::int64_t i) const {
+    return static_cast<int>(run == 0 ? i : random_bits(i / run) % random_slots);
+  }
+};
+
+template <bool WithKohort, class T>
+KOKKOS_FORCEINLINE_FUNCTION T fetch_add(T* address, T value) {
+  return WithKohort ? Kohort::atomic_fetch_add(address, value)
+                    : Kokkos::atomic_fetch_add(address, value);
+}
+
+template <bool WithKohort>
+void add_by_key(const Vector<int>& keys, const Vector<double>& values, const Vector<double>& sums) {
+  Kokkos::parallel_for(
+      "keyed_add", Range(0, keys.size()), KOKKOS_LAMBDA(std::int64_t i) {
+        WithKohort ? Kohort::atomic_add(&sums(keys(i)), values(i))
+                   : Kokkos::atomic_add(&sums(keys(i)), values(i));
+      });
+}
+
+struct Sums : Data {
+  Sums(std::int64_t size, int run)
+      : keys(generate<int>(size, Keys{run})),
+        values(generate<double>(size)),
+        sums("sums", run == 0 ? size : random_slots) {
+    bytes = size * 12 + static_cast<std::int64_t>(sums.size()) * 16;
+  }
+  void prepare() override { Kokkos::deep_copy(sums, 0.0); }
+  bool correct() override {
+    const Vector<double> expected("expected", sums.size());
+    add_by_key<false>(keys, values, expected);
+    return equal(sums, expected);
+  }
+
+  Vector<int> keys;
+  Vector<double> values;
+  Vector<double> sums;
+};
+
+template <bool WithKohort>
+void add_each(Sums& data) {
+  add_by_key<WithKohort>(data.keys, data.values, data.sums);
+}
+
+void add_tiles(Sums& data) {
+  using Plan = Kohort::Plan<Exec, Kohort::Load<double>, Kohort::Keyed<double>>;
+  const auto keys = data.keys;
+  const auto values = data.values;
+  const auto sums = data.sums;
+  Kokkos::parallel_for(
+      "keyed_tile_add", Plan::policy(Exec(), keys.size()),
+      KOKKOS_LAMBDA(const Plan::member_type& member) {
+        const auto team = Plan::team(member);
+        const auto span = team.span(keys.size());
+        Kohort::keyed_add(team, Kohort::load(team, keys, span), Kohort::load(team, values, span),
+                          sums);
+      });
+}
+
+/// Whether the items of each key got the slots from 0 to its counter, each once.
+bool slots_are_distinct(const Vector<int>& keys, const Vector<std::uint32_t>& counters,
+                        const Vector<std::uint32_t>& slots) {
+  const auto starts = allocate<std::uint32_t>(counters.size());
+  std::uint32_t total = 0;
+  Kokkos::parallel_scan(
+      Range(0, counters.size()),
+      KOKKOS_LAMBDA(std::int64_t key, std::uint32_t & start, bool is_final) {
+        if (is_final) starts(key) = start;
+        start += counters(key);
+      },
+      total);
+  const Vector<int> uses("uses", slots.size());
+  return total == slots.size() &&
+         holds_for_all(
+             slots.size(), KOKKOS_LAMBDA(std::int64_t i) {
+               const int key = keys.size() == 0 ? 0 : keys(i);
+               return slots(i) < counters(key) &&
+                      Kokkos::atomic_fetch_inc(&uses(starts(key) + slots(i))) == 0;
+             });
+}
+
+/// With a run of 0 there are no keys, and one counter.
+struct Slots : Data {
+  Slots(std::int64_t size, int run)
+      : keys(generate<int>(run == 0 ? 0 : size, Keys{run})),
+        counters("counters", run == 0 ? 1 : random_slots),
+        slots(allocate<std::uint32_t>(size)) {
+    bytes = static_cast<std::int64_t>(keys.size() + slots.size()) * 4;
+  }
+  void poison() override { spoil(slots); }
+  void prepare() override { Kokkos::deep_copy(counters, 0); }
+  bool correct() override { return slots_are_distinct(keys, counters, slots); }
+
+  Vector<int> keys;
+  Vector<std::uint32_t> counters;
+  Vector<std::uint32_t> slots;
+};
+
+template <bool WithKohort, bool Keyed>
+void take_slots(Slots& data) {
+  const auto keys = data.keys;
+  const auto counters = data.counters;
+  const auto slots = data.slots;
+  Kokkos::parallel_for(
+      "slots", Range(0, slots.size()), KOKKOS_LAMBDA(std::int64_t i) {
+        slots(i) = fetch_add<WithKohort>(&counters(Keyed ? keys(i) : 0), 1U);
+      });
+}
+
+const bool registered = [] {
+  add<Sums>("keyed_tile_add_f64_runs8", 26, {{"kohort", add_tiles}, {"kokkos", add_each<false>}},
+            8);
+  if constexpr (on_gpu) {
+    const std::vector<Run<Sums>> adds{{"kohort", add_each<true>}, {"kokkos", add_each<false>}};
+    add<Sums>("keyed_add_f64_coalesced", 26, adds, 0);
+    for (const int run : {1, 8, 4096})
+      add<Sums>("keyed_add_f64_runs" + std::to_string(run), 26, adds, run);
+    add<Slots>("counter_u32", 26,
+               {{"kohort", take_slots<true, false>}, {"kokkos", take_slots<false, false>}}, 0);
+    add<Slots>("keyed_slot_u32_runs8", 26,
+               {{"kohort", take_slots<true, true>}, {"kokkos", take_slots<false, true>}}, 8);
+  }
+  return true;
+}();
+
+}  // namespace Bench::atomics

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: Apache-2.0
+// The drop-in team and thread sorts, and the stable sort.
+
+#include "support/drop_ins.hpp"
+
+namespace Bench::team_sort {
+
+using Words = RowSorts<std::uint32_t>;
+using Floats = RowSorts<float>;
+using Pairs = RowSorts<int, double>;
+
+template <bool WithKohort, class Key>
+struct SortKeys {
+  Vector<Key> keys;
+  Vector<Key> unused;
+  int row;
+
+  KOKKOS_FUNCTION void operator()(const Member& member) const {
+    BENCH_EITHER(sort_team(member, row_of(keys, member, row)));
+  }
+};
+
+template <bool WithKohort>
+struct SortPairs {
+  Vector<int> keys;
+  Vector<double> values;
+  int row;
+
+  KOKKOS_FUNCTION void operator()(const Member& member) const {
+    BENCH_EITHER(sort_by_key_team(member, row_of(keys, member, row), row_of(values, member, row)));
+  }
+};
+
+template <bool WithKohort>
+struct SortInThreads {
+  Vector<int> keys;
+  Vector<double> values;
+  int row;
+
+  KOKKOS_FUNCTION void operator()(const Member& member) const {
+    const std::int64_t first =
+        (std::int64_t{member.league_rank()} * member.team_size() + member.team_rank()) * row;
+    const Kokkos::pair<std::int64_t, std::int64_t> own{first, first + row};
+    BENCH_EITHER(
+        sort_by_key_thread(member, Kokkos::subview(keys, own), Kokkos::subview(values, own)));
+  }
+};
+
+/// With no team size named, the one for the row's length.
+template <class Kernel, int Threads = 0, class Case>
+void run(Case& data) {
+  Kokkos::parallel_for(
+      "rows",
+      row_policy(data.keys.size(), data.row, Threads != 0 ? Threads : threads_for(data.row)),
+      Kernel{data.keys, data.values, data.row});
+}
+
+template <bool WithKohort>
+void run_in_threads(Pairs& data) {
+  const int threads = on_gpu ? 4 : 1;
+  const Kokkos::TeamPolicy<Exec> policy(static_cast<int>(data.keys.size() / data.row / threads),
+                                        threads, on_gpu ? std::min(data.row / 2, 32) : 1);
+  Kokkos::parallel_for("rows", policy, SortInThreads<WithKohort>{data.keys, data.values, data.row});
+}
+
+template <int Threads, class Key>
+void stable(RowSorts<Key>& data) {
+  const auto keys = data.keys;
+  const int row = data.row;
+  const Kohort::ScratchArray<char> scratch(Kohort::stable_sort_scratch_size<Key>(row));
+  Kokkos::parallel_for(
+      "rows", Kohort::with_scratch(row_policy(keys.size(), row, Threads), scratch),
+      KOKKOS_LAMBDA(const Member& member) {
+        Kohort::stable_sort_team(member, row_of(keys, member, row), scratch.view(member));
+      });
+}
+
+// Kohort runs at the team size that suits Kokkos best; Kokkos also runs at the others.
+void add_gpu_targets() {
+  using Ours = SortKeys<true, std::uint32_t>;
+  using Theirs = SortKeys<false, std::uint32_t>;
+  add<Words>("team_sort_4096", 26,
+             {{"kohort", run<Ours, 256>},
+              {"kohort_512", run<Ours, 512>},
+              {"kohort_128", run<Ours, 128>},
+              {"kokkos", run<Theirs, 256>},
+              {"kokkos_128", run<Theirs, 128>},
+              {"kokkos_512", run<Theirs, 512>},
+              {"kokkos_1024", run<Theirs, 1024>}},
+             4096, false);
+  add<Words>(
+      "team_stable_sort_4096", 26,
+      {{"kohort", stable<256>}, {"kokkos", run<Theirs, 256>}, {"kokkos_512", run<Theirs, 512>}},
+      4096, false);
+  add<Floats>("team_stable_sort_f32_4096", 26,
+              {{"kohort", stable<256>}, {"kokkos", run<SortKeys<false, float>, 256>}}, 4096, false);
+  add<Pairs>("team_sort_by_key_256", 25,
+             {{"kohort", run<SortPairs<true>, 32>},
+              {"kohort_64", run<SortPairs<true>, 64>},
+              {"kohort_128", run<SortPairs<true>, 128>},
+              {"kokkos", run<SortPairs<false>, 32>},
+              {"kokkos_64", run<SortPairs<false>, 64>},
+              {"kokkos_128", run<SortPairs<false>, 128>}},
+             256, true);
+  add<Pairs>("team_sort_by_key_32", 25,
+             {{"kohort", run<SortPairs<true>, 32>},
+              {"kohort_16", run<SortPairs<true>, 16>},
+              {"kokkos", run<SortPairs<false>, 32>},
+              {"kokkos_16", run<SortPairs<false>, 16>}},
+             32, true);
+}
+
+const bool registered = [] {
+  if constexpr (on_gpu) {
+    add_gpu_targets();
+  } else {
+    add<Words>("team_sort_4096", 24,
+               {{"kohort", run<SortKeys<true, std::uint32_t>>},
+                {"kokkos", run<SortKeys<false, std::uint32_t>>}},
+               4096, false);
+  }
+  for (const int row : sweep_lengths) {
+    const std::string length = std::to_string(row);
+    add<Floats>("sweep_sort_team_" + length, log2_sweep_size,
+                {{"kohort", run<SortKeys<true, float>>}, {"kokkos", run<SortKeys<false, float>>}},
+                row, false);
+    add<Pairs>("sweep_sort_by_key_team_" + length, log2_sweep_size,
+               {{"kohort", run<SortPairs<true>>}, {"kokkos", run<SortPairs<false>>}}, row, true);
+    add<Pairs>("sweep_sort_by_key_thread_" + length, log2_sweep_size,
+               {{"kohort", run_in_threads<true>}, {"kokkos", run_in_threads<false>}}, row, true);
+  }
+  return true;
+}();
+
+}  // namespace Bench::team_sort
