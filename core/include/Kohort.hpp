@@ -5,6 +5,7 @@
 
 #include <Kohort/append.hpp>
 #include <Kohort/atomic.hpp>
+#include <Kohort/bins.hpp>
 #include <Kohort/exchange.hpp>
 #include <Kohort/keyed.hpp>
 #include <Kohort/ldg.hpp>

@@ -46,7 +46,7 @@ void fill(const Vector<T>& items, const Generator& generator) {
 
 template <class T, class Generator = Random<T>>
 Vector<T> generate(std::int64_t size, const Generator& generator = {}) {
-  const auto items = allocate<T>(size);
+  auto items = allocate<T>(size);
   fill(items, generator);
   return items;
 }

@@ -97,6 +97,18 @@ TEST(Sequences, TwoDimensionalTeams) {
   EXPECT_TRUE(same(out.read(), values));
 }
 
+TEST(Sequences, AStepHasRoomForTheArrangementOfThePlansLargestType) {
+  using Mixed =
+      Kohort::Plan<Space, Kohort::Load<double>, Kohort::Load<int, Kohort::SubgroupTranspose>>;
+  const auto values = random_items<int>(length);
+  const Input<int> in(values);
+  const Output<int> out(length);
+  launch(Mixed::policy(any_instance<Space>(), length),
+         Copy<Mixed, const int*, int*, Kohort::DefaultCaching, Kohort::SubgroupTranspose>{
+             in.data(), out.data(), length});
+  EXPECT_TRUE(same(out.read(), values));
+}
+
 TEST(Sequences, TeamsBeyondTheEndTouchNothingUnderAPolicyOfTheUsersOwn) {
   const auto values = random_items<int>(3);
   const Input<int> in(values);

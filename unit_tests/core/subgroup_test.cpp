@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include <Kohort/subgroup_scan.hpp>
+#include <Kohort.hpp>  // All of it, so that the overloads of one name meet.
 #include <limits>
 #include <numeric>
 

@@ -52,6 +52,13 @@ void for_trials(const std::function<void(const Trial<Space>&)>& check, int longe
 #endif
 }
 
+#ifndef KOHORT_TEST_EMULATOR
+/// One team on millions of items.
+inline Trial<MainSpace> huge_trial() {
+  return {MainSpace(), {Backend<MainSpace>::is_gpu ? 1024 : odd_threads<MainSpace>}, 2000003};
+}
+#endif
+
 /// Runs `report` in the team's last thread, which sees the others' writes only if the call before
 /// it synchronised.
 template <class Member, class Report>

@@ -28,11 +28,14 @@ struct PickSmaller {
     return (a_wins_ties ? !compare(b.value, a.value) : compare(a.value, b.value)) ? a : b;
   }
 
-  /// Cheaper, where `a` is known to come first.
+  /// Cheaper, where `later` is known to come later. A new best is rare, and on a CPU a branch
+  /// spares each comparison the wait for the one before.
   template <class T, class Index>
-  KOHORT_FUNCTION Located<T, Index> in_order(const Located<T, Index>& a,
-                                             const Located<T, Index>& b) const {
-    return (Last ? !compare(a.value, b.value) : compare(b.value, a.value)) ? b : a;
+  KOHORT_FUNCTION void add_in_order(Located<T, Index>& best, const Located<T, Index>& later) const {
+    if (KOHORT_RARELY(Last ? !compare(best.value, later.value)
+                           : compare(later.value, best.value))) {
+      best = later;
+    }
   }
 };
 

@@ -71,7 +71,7 @@ KOHORT_FUNCTION void append(const Team& team, const Tile<T, Layout>& tile, const
     const auto to = slots + (room == 0 ? 0 : static_cast<std::int64_t>(start));
     Impl::write_run<Backend, Hint::cache>(to, packed.data(), room);
   }
-  if constexpr (Impl::is_scratch_sequence<Output>) team.barrier();
+  Impl::barrier_if_scratch<Output>(team);
 }
 
 }  // namespace Kohort::inline KOHORT_MODE

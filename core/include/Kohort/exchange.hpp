@@ -48,7 +48,7 @@ KOHORT_FUNCTION auto rearrange(const Team& team, const Tile<T, From>& tile) {
   } else {
     const Staging<Backend, T, From::run, To::run> staging(team.impl_scratch());
     if constexpr (Sliced) {
-      constexpr int window = exchange_window<Backend, Team::threads, Team::items, true>;
+      constexpr int window = exchange_window<Backend, From::threads, From::items, true>;
       KOHORT_NO_UNROLL
       for (int first = 0; first < From::size; first += window) {
         team.barrier();

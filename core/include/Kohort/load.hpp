@@ -27,7 +27,7 @@ KOHORT_FUNCTION bool try_read_wide([[maybe_unused]] Tile<T, Layout>& tile,
     for (int i = 0; i < Layout::items; i += Layout::run) {
       Uninitialized<Stored[Layout::run]> run;
       read_words<typename Layout::backend_type, Hint, word, Layout::run>(
-          run.value, own + (tile.position(i) - tile.position(0)));
+          run.value, own + Layout::distance(tile.thread(), i));
       KOHORT_UNROLL
       for (int j = 0; j < Layout::run; ++j) tile[i + j] = static_cast<T>(run.value[j]);
     }
@@ -43,7 +43,7 @@ KOHORT_FUNCTION void read_tile(Tile<T, Layout>& tile, const Source& source, cons
   using Backend = typename Layout::backend_type;
   const auto own = source + (tile.valid(0) ? tile.position(0) : 0);
   const auto item = [&](int i) {
-    return static_cast<T>(read<Backend, Hint>(own, tile.position(i) - tile.position(0)));
+    return static_cast<T>(read<Backend, Hint>(own, Layout::distance(tile.thread(), i)));
   };
   if constexpr (Backend::is_gpu) {
     const bool all_valid = tile.valid(Layout::items - 1);

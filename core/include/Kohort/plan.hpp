@@ -74,8 +74,8 @@ class Plan {
   using policy_type = typename Backend::template Policy<
       Exec, threads, Impl::Pick<Impl::OccupancyKind, ResidentTeams<0>, Parts...>::teams>;
   using member_type = typename policy_type::member_type;
-  using team_type =
-      Team<member_type, threads, items, Impl::NaturalArrangement<items, item_bytes>, step_bytes>;
+  using team_type = Team<member_type, threads, items, Impl::NaturalArrangement<items, item_bytes>,
+                         step_bytes, alignment>;
   template <class T, class Arrangement = typename team_type::default_arrangement>
   using tile_type = typename team_type::template tile_type<T, Arrangement>;
 

@@ -101,11 +101,16 @@ struct Layout {
     return (Threads % group == 0 ? group : smaller(Threads - thread / group * group, group)) * run;
   }
 
+  /// How far an item lies beyond its thread's first.
+  KOHORT_FUNCTION static constexpr int distance(int thread, int item) {
+    return is_blocked ? item : item / run * row_length(thread) + item % run;
+  }
+
   KOHORT_FUNCTION static constexpr int position(int thread, int item) {
     const auto rank = static_cast<unsigned>(thread);
     const auto first = static_cast<int>(
         group == Threads ? rank * run : rank / group * (group * Items) + rank % group * run);
-    return is_blocked ? first + item : first + item / run * row_length(thread) + item % run;
+    return first + distance(thread, item);
   }
 
   /// How many of a thread's items lie before position `count`. They are always its first ones.

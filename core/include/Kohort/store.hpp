@@ -29,7 +29,7 @@ KOHORT_FUNCTION bool try_write_wide([[maybe_unused]] const Tile<T, Layout>& tile
       KOHORT_UNROLL
       for (int j = 0; j < Layout::run; ++j) run.value[j] = static_cast<Stored>(tile[i + j]);
       write_words<typename Layout::backend_type, Hint, word, Layout::run>(
-          own + (tile.position(i) - tile.position(0)), run.value);
+          own + Layout::distance(tile.thread(), i), run.value);
     }
     return true;
   } else {
@@ -44,7 +44,7 @@ KOHORT_FUNCTION void write_tile(const Tile<T, Layout>& tile, const Destination& 
   using Backend = typename Layout::backend_type;
   const auto own = destination + (tile.position(0) < count ? tile.position(0) : 0);
   const auto put = [&](int i) {
-    write<Backend, Hint>(own, tile.position(i) - tile.position(0), tile[i]);
+    write<Backend, Hint>(own, Layout::distance(tile.thread(), i), tile[i]);
   };
   if constexpr (Backend::is_gpu) {
     if constexpr (Wide) {
@@ -53,7 +53,7 @@ KOHORT_FUNCTION void write_tile(const Tile<T, Layout>& tile, const Destination& 
     }
     KOHORT_UNROLL
     for (int i = 0; i < Layout::items; ++i) {
-      if (tile.position(i) < count) put(i);
+      if (Layout::distance(tile.thread(), i) < count - tile.position(0)) put(i);
     }
   } else {
     const int own_count = Layout::items_before(tile.thread(), count);
@@ -116,9 +116,9 @@ KOHORT_FUNCTION void store(const Team& team, const Tile<T, Layout>& tile,
                "Kohort: a count of {} does not fit a tile of {}", asked, Team::tile_size);
   const int count = Impl::smaller(asked, tile.count());
   const auto to = Impl::cursor_at<typename Team::backend_type, hint>(destination, span, count);
-  if constexpr (Impl::is_scratch_sequence<Destination>) team.barrier();
+  Impl::barrier_if_scratch<Destination>(team);
   Impl::write_by_route<hint, Route>(team, tile, to, count);
-  if constexpr (Impl::is_scratch_sequence<Destination>) team.barrier();
+  Impl::barrier_if_scratch<Destination>(team);
 }
 
 /// Writes each valid item to `destination[index]`, for a tile of indices such as `keyed_slots`
@@ -133,7 +133,7 @@ KOHORT_FUNCTION void store_at(const Team& team, const Items& tile, const Destina
   const auto to = Impl::cursor<Backend>(destination);
   const auto index = [&](int i) { return static_cast<std::int64_t>(indices[i]); };
   for_each(tile, [&](int i) { Impl::check_range(destination, index(i), 1); });
-  if constexpr (Impl::is_scratch_sequence<Destination>) team.barrier();
+  Impl::barrier_if_scratch<Destination>(team);
   [[maybe_unused]] const int last = tile.own_count() - 1;
   for_each(tile, [&](int i) {
     if constexpr (!Backend::is_gpu && decltype(to)::in_memory) {
@@ -142,7 +142,7 @@ KOHORT_FUNCTION void store_at(const Team& team, const Items& tile, const Destina
     }
     Impl::write<Backend>(to, index(i), tile[i]);
   });
-  if constexpr (Impl::is_scratch_sequence<Destination>) team.barrier();
+  Impl::barrier_if_scratch<Destination>(team);
 }
 
 }  // namespace Kohort::inline KOHORT_MODE

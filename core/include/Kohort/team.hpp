@@ -15,7 +15,8 @@ namespace Kohort::inline KOHORT_MODE {
 ///
 /// The steps of a plan share one stretch of scratch. Each step waits at a team barrier before its
 /// first write there, so any step may follow any other.
-template <class Member, int Threads, int Items, class DefaultArrangement, std::size_t ScratchBytes>
+template <class Member, int Threads, int Items, class DefaultArrangement, std::size_t ScratchBytes,
+          std::size_t ScratchAlignment>
 class Team {
  public:
   using member_type = Member;
@@ -31,6 +32,7 @@ class Team {
   static constexpr int tile_size = Threads * Items;
   static constexpr int subgroups = Impl::divide_up(Threads, backend_type::width);
   static constexpr std::size_t scratch_bytes = ScratchBytes;
+  static constexpr std::size_t scratch_alignment = ScratchAlignment;
 
   KOHORT_FUNCTION Team(const Member& member, char* scratch)
       : m_member(member), m_scratch(scratch) {}
@@ -77,8 +79,9 @@ namespace Impl {
 
 template <class T>
 inline constexpr bool is_team = false;
-template <class Member, int Threads, int Items, class Arrangement, std::size_t Bytes>
-inline constexpr bool is_team<Team<Member, Threads, Items, Arrangement, Bytes>> = true;
+template <class Member, int Threads, int Items, class Arrangement, std::size_t Bytes,
+          std::size_t Alignment>
+inline constexpr bool is_team<Team<Member, Threads, Items, Arrangement, Bytes, Alignment>> = true;
 
 template <class T>
 concept TeamHandle = is_team<T>;
@@ -101,9 +104,11 @@ struct Steps : Step<T> {
 };
 
 template <class Team, class Step>
-inline constexpr bool has_room =
-    Step::template scratch_bytes<typename Team::backend_type, Team::threads, Team::items> <=
-    Team::scratch_bytes;
+inline constexpr bool has_room = [] {
+  constexpr std::size_t bytes =
+      Step::template scratch_bytes<typename Team::backend_type, Team::threads, Team::items>;
+  return bytes == 0 || (bytes <= Team::scratch_bytes && Step::alignment <= Team::scratch_alignment);
+}();
 
 template <class Team, class Tile>
 KOHORT_FUNCTION void require_shape() {

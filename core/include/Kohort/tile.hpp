@@ -47,7 +47,9 @@ class Tile {
 
   /// Where this thread's item stands among the team's.
   KOHORT_FUNCTION int position(int item) const { return Layout::position(thread(), item); }
-  KOHORT_FUNCTION bool valid(int item) const { return full() || position(item) < m_count; }
+  KOHORT_FUNCTION bool valid(int item) const {
+    return full() || Layout::distance(thread(), item) < m_count - position(0);
+  }
   KOHORT_FUNCTION int count() const { return m_count; }
   KOHORT_FUNCTION bool full() const { return m_count == size; }
   /// How many of this thread's items are valid: always its first ones.

@@ -28,22 +28,21 @@ struct Ordered {
 };
 
 template <class Space, class T>
-void check_ordered() {
-  for_trials<Space>([](const auto& trial) {
-    const auto values = random_items<T>(trial.length);
-    const Input<T> in(values);
-    const Output<T> out(1);
-    trial.run(Ordered<T>{in.view(), out.data()});
-    const T first = std::accumulate(values.begin(), values.end(), T(5), Compose{});
-    EXPECT_TRUE(
-        same(out.read(), {std::accumulate(values.begin(), values.end(), first, Compose{})}));
-  });
+void check_ordered(const Trial<Space>& trial) {
+  const auto values = random_items<T>(trial.length);
+  const Input<T> in(values);
+  const Output<T> out(1);
+  trial.run(Ordered<T>{in.view(), out.data()});
+  const T first = std::accumulate(values.begin(), values.end(), T(5), Compose{});
+  EXPECT_TRUE(same(out.read(), {std::accumulate(values.begin(), values.end(), first, Compose{})}));
 }
 
-TYPED_TEST(TeamReduce, KeepsOperandOrder) { check_ordered<TypeParam, Bytes3>(); }
+TYPED_TEST(TeamReduce, KeepsOperandOrder) {
+  for_trials<TypeParam>(check_ordered<TypeParam, Bytes3>);
+}
 
 TEST(TeamReduceLarge, ItemsTooLargeForEverySubgroupToHaveOneInTheBuffer) {
-  check_ordered<MainSpace, Record<std::uint64_t, 9>>();
+  for_trials<MainSpace>(check_ordered<MainSpace, Record<std::uint64_t, 9>>);
 }
 
 struct Summaries {
@@ -128,5 +127,9 @@ TYPED_TEST(TeamReduce, ReproducibleSumHasTheSameBitsEverywhere) {
   check_reproducible<TypeParam, float>();
   check_reproducible<TypeParam, Kokkos::complex<double>>();
 }
+
+#ifndef KOHORT_TEST_EMULATOR
+TEST(TeamReduceHuge, MillionsOfItems) { check_ordered<MainSpace, Bytes3>(huge_trial()); }
+#endif
 
 }  // namespace

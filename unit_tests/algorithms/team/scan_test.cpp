@@ -26,25 +26,25 @@ struct ScanTwice {
 };
 
 template <class Space, class T>
-void check_twice() {
-  for_trials<Space>([](const auto& trial) {
-    auto values = random_items<T>(trial.length);
-    const Input<T> in(values, random_int(0, 1));
-    const Output<T> out(values.size(), random_int(0, 1)), seen(values.size());
-    trial.run(ScanTwice<T>{in.view(), out.view(), seen.data()});
-    std::partial_sum(values.begin(), values.end(), values.begin(), Compose{});
-    auto expected = values;
-    std::exclusive_scan(values.begin(), values.end(), expected.begin(), T(5), Compose{});
-    EXPECT_TRUE(same(out.read(), expected));
-    EXPECT_TRUE(same(seen.read(), expected));
-  });
+void check_twice(const Trial<Space>& trial) {
+  auto values = random_items<T>(trial.length);
+  const Input<T> in(values, random_int(0, 1));
+  const Output<T> out(values.size(), random_int(0, 1)), seen(values.size());
+  trial.run(ScanTwice<T>{in.view(), out.view(), seen.data()});
+  std::partial_sum(values.begin(), values.end(), values.begin(), Compose{});
+  auto expected = values;
+  std::exclusive_scan(values.begin(), values.end(), expected.begin(), T(5), Compose{});
+  EXPECT_TRUE(same(out.read(), expected));
+  EXPECT_TRUE(same(seen.read(), expected));
 }
 
-TYPED_TEST(TeamScan, KeepsOperandOrderAndRunsInPlace) { check_twice<TypeParam, unsigned>(); }
+TYPED_TEST(TeamScan, KeepsOperandOrderAndRunsInPlace) {
+  for_trials<TypeParam>(check_twice<TypeParam, unsigned>);
+}
 
 TEST(TeamScanTypes, OddAndOveralignedItems) {
-  check_twice<MainSpace, Bytes3>();
-  check_twice<MainSpace, Overaligned>();
+  for_trials<MainSpace>(check_twice<MainSpace, Bytes3>);
+  for_trials<MainSpace>(check_twice<MainSpace, Overaligned>);
 }
 
 /// Works in the caller's scratch, which is then used for something else.
@@ -129,5 +129,9 @@ TYPED_TEST(TeamScan, ReduceByKeyKeepsEachRunsFirstKey) {
     EXPECT_TRUE(same(ends.read(), {std::ssize(heads), std::ssize(heads)}));
   });
 }
+
+#ifndef KOHORT_TEST_EMULATOR
+TEST(TeamScanHuge, MillionsOfItems) { check_twice<MainSpace, unsigned>(huge_trial()); }
+#endif
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <Kohort/team/histogram.hpp>
 #include <Kohort/team/select.hpp>
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "support/teams.hpp"
@@ -35,30 +36,27 @@ struct Copies {
 };
 
 template <class Space, class T>
-void check_copies() {
-  for_trials<Space>([](const auto& trial) {
-    const auto values =
-        converted<T>(random_runs(trial.length, 200, random_int(0, 3) == 0 ? 300 : 2));
-    std::vector<T> odd, even, distinct;
-    for (const T& value : values) (IsOdd{}(value) ? odd : even).push_back(value);
-    std::unique_copy(values.begin(), values.end(), std::back_inserter(distinct));
-    const Input<T> in(values);
-    const Output<T> a(odd.size()), b(odd.size()), c(even.size()), d(distinct.size());
-    const Output<std::ptrdiff_t> ends(4);
-    trial.run(Copies<T>{in.view(), a.view(), b.view(), c.view(), d.view(), ends.data()});
-    EXPECT_TRUE(same(a.read(), odd));
-    EXPECT_TRUE(same(b.read(), odd));
-    EXPECT_TRUE(same(c.read(), even));
-    EXPECT_TRUE(same(d.read(), distinct));
-    EXPECT_TRUE(same(ends.read(),
-                     {std::ssize(odd), std::ssize(even), std::ssize(odd), std::ssize(distinct)}));
-  });
+void check_copies(const Trial<Space>& trial) {
+  const auto values = converted<T>(random_runs(trial.length, 200, random_int(0, 3) == 0 ? 300 : 2));
+  std::vector<T> odd, even, distinct;
+  for (const T& value : values) (IsOdd{}(value) ? odd : even).push_back(value);
+  std::unique_copy(values.begin(), values.end(), std::back_inserter(distinct));
+  const Input<T> in(values);
+  const Output<T> a(odd.size()), b(odd.size()), c(even.size()), d(distinct.size());
+  const Output<std::ptrdiff_t> ends(4);
+  trial.run(Copies<T>{in.view(), a.view(), b.view(), c.view(), d.view(), ends.data()});
+  EXPECT_TRUE(same(a.read(), odd));
+  EXPECT_TRUE(same(b.read(), odd));
+  EXPECT_TRUE(same(c.read(), even));
+  EXPECT_TRUE(same(d.read(), distinct));
+  EXPECT_TRUE(same(ends.read(),
+                   {std::ssize(odd), std::ssize(even), std::ssize(odd), std::ssize(distinct)}));
 }
 
 TYPED_TEST(TeamSelect, CopiesAreStableAndFitOutputsOfTheExactSize) {
-  check_copies<TypeParam, int>();
+  for_trials<TypeParam>(check_copies<TypeParam, int>);
 }
-TEST(TeamSelectTypes, LargeItems) { check_copies<MainSpace, Bytes24>(); }
+TEST(TeamSelectTypes, LargeItems) { for_trials<MainSpace>(check_copies<MainSpace, Bytes24>); }
 
 /// Each step works in scratch, on what the one before it left there.
 struct InPlace {
@@ -69,6 +67,9 @@ struct InPlace {
   template <class Member>
   KOKKOS_FUNCTION void operator()(const Member& member) const {
     const auto items = array.view(member);
+    in_last_thread(member, [&] {
+      for (std::size_t i = 0; i < items.size(); ++i) items(i) = -1;
+    });
     auto end = Kohort::copy(member, in, items);
     end = Kohort::unique(member, begin(items), end);
     end = Kohort::remove_if(member, begin(items), end, [](int item) { return item % 3 == 0; });
@@ -148,5 +149,40 @@ TYPED_TEST(TeamSelect, DifferencesBoundsAndHistogram) {
     EXPECT_TRUE(same(report.read(), counts));
   });
 }
+
+template <class T>
+struct CountEvenly {
+  View<const T> samples;
+  View<int> counts;
+  Kohort::EvenBins<T> bin_of;
+
+  KOKKOS_FUNCTION void operator()(const Member<MainSpace>& member) const {
+    Kohort::histogram(member, samples, counts, bin_of);
+  }
+};
+
+template <class T>
+std::vector<int> count_evenly(const std::vector<T>& values, int count, T low, T high) {
+  const Input<T> samples(values);
+  const Output<int> counts(count);
+  launch(team_policy(any_instance<MainSpace>(), 1, {odd_threads<MainSpace>}),
+         CountEvenly<T>{samples.view(), counts.view(), {count, low, high}});
+  return counts.read();
+}
+
+TEST(TeamHistogram, EvenBinsLeaveOutSamplesBeyondTheirRange) {
+  const std::vector<int> samples{1, 2, 3, 4, 11, 12, -1};
+  EXPECT_TRUE(same(count_evenly(samples, 7, 0, 12), {1, 2, 1, 0, 0, 0, 1}));
+  EXPECT_TRUE(same(count_evenly(converted<float>(samples), 7, 0.0F, 12.0F), {1, 2, 1, 0, 0, 0, 1}));
+  EXPECT_TRUE(
+      same(count_evenly<float>({std::nanf(""), std::nextafter(1.0F, 0.0F)}, 2, 0, 1), {0, 1}));
+  EXPECT_TRUE(
+      same(count_evenly<std::int64_t>({INT64_MIN, -1, 0, INT64_MAX - 1}, 2, INT64_MIN, INT64_MAX),
+           {2, 2}));
+}
+
+#ifndef KOHORT_TEST_EMULATOR
+TEST(TeamSelectHuge, MillionsOfItems) { check_copies<MainSpace, int>(huge_trial()); }
+#endif
 
 }  // namespace

@@ -16,6 +16,8 @@ struct SortKeys {
 
   template <class Member>
   KOKKOS_FUNCTION void operator()(const Member& member) const {
+    // The sort must wait for this write, and the copy below for the sort.
+    copy_in_last_thread(member, seen, keys.size(), keys.data());
     Kohort::sort_team(member, keys, Compare{});
     copy_in_last_thread(member, keys.data(), keys.size(), seen);
   }
@@ -23,7 +25,7 @@ struct SortKeys {
 
 template <class Compare, class Space, class Key>
 void check_keys(const Trial<Space>& trial, const std::vector<Key>& values) {
-  const Output<Key> keys(values, random_int(0, 1)), seen(values.size());
+  const Output<Key> keys(values.size(), random_int(0, 1)), seen(values);
   trial.run(SortKeys<Key, Compare>{keys.view(), seen.data()});
   const auto found = keys.read();
   EXPECT_TRUE(std::is_sorted(found.begin(), found.end(), Compare{}));

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include <Kohort/tile/merge_sort.hpp>
-#include <Kohort/tile/subgroup_sort.hpp>
+#include <Kohort.hpp>  // All of it, so that the overloads of one name meet.
 
 #include "support/keys.hpp"
 #include "support/tiles.hpp"

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // Selection, run-length decoding and histograms.
 
+#include <Kohort/keyed.hpp>
 #include <Kohort/tile/histogram.hpp>
 #include <Kohort/tile/run_length_decode.hpp>
 #include <Kohort/tile/select.hpp>
@@ -132,7 +133,8 @@ struct Count {
       const Kohort::Span span{std::int64_t{round} * count, count};
       const auto tile = Kohort::load(team, in, span, -1);
       Kohort::store(team, Kohort::ranked_histogram(team, tile, shared), ranks, span);
-      Kohort::histogram<Kohort::Accumulate>(team, tile, shared);
+      if (round == 0) Kohort::histogram<Kohort::Accumulate>(team, tile, shared);
+      if (round == 1) Kohort::keyed_count(team, tile, shared);
       for (int bin = 0; bin < bins && team.rank() == team.size() - 1; ++bin)
         counts[round * bins + bin] = shared(bin);
     }

@@ -35,6 +35,10 @@ struct EmulatedLanes : PortableBackend<true> {
     return Emulator::collective(Collective::ballot, mask, predicate ? 1 : 0);
   }
 
+  static Mask agree(Mask mask, std::uint32_t word, std::uint32_t bit) {
+    return match_any(mask, word & bit);
+  }
+
   static Mask match_any(Mask mask, std::uint32_t word) {
     return Emulator::collective(Collective::match_any, mask, word);
   }

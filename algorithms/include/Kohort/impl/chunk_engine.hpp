@@ -17,8 +17,8 @@ class ChunkEngine {
 
   KOHORT_FUNCTION explicit ChunkEngine(const Member& member) : m_member(member) {}
 
-  KOHORT_FUNCTION int rank() const { return Backend::thread_rank(m_member); }
-  KOHORT_FUNCTION int size() const { return Backend::thread_count(m_member); }
+  KOHORT_FUNCTION int rank() const { return Backend::unhoisted(Backend::thread_rank(m_member)); }
+  KOHORT_FUNCTION int size() const { return Backend::unhoisted(Backend::thread_count(m_member)); }
 
   /// Runs `work` once in each thread, then waits for all.
   template <class Work>
@@ -31,6 +31,7 @@ class ChunkEngine {
   KOHORT_FUNCTION void for_each(std::int64_t count, const Visit& visit) const {
     in_each_thread([&] {
       const Stretch own = Stretch::part(count, size(), rank());
+      KOHORT_NO_UNROLL
       for (std::int64_t i = own.begin; i < own.end; ++i) visit(i);
     });
   }
@@ -61,7 +62,7 @@ class ChunkEngine {
   KOHORT_FUNCTION Partial<T, Op> reduce(std::int64_t count, const Item& item, const Op& op) const {
     const int workers = workers_for(count);
     const auto own = serial_reduce<T>(Stretch::part(count, workers, rank()), item, op);
-    if (size() == 1) return own;
+    if (!Backend::is_gpu && size() == 1) return own;
     const auto total = combine(own, count, workers, op).all;
     Backend::barrier(m_member);
     return total;
@@ -117,6 +118,7 @@ class ChunkEngine {
     constexpr int most = 64;
     constexpr int items_per_broadcast = Backend::width > 1 ? 1 : 16;
     int workers = 1;
+    KOHORT_NO_UNROLL
     while (workers < smaller(size(), most) && count > items_per_broadcast * workers * workers)
       ++workers;
     return workers;
@@ -126,10 +128,11 @@ class ChunkEngine {
   KOHORT_FUNCTION Sums<T, Op> combine(const Partial<T, Op>& own, std::int64_t count, int workers,
                                       const Op& op) const {
     Sums<T, Op> sums;
+    const std::int64_t each = Stretch::part(count, workers, 0).end;
+    KOHORT_NO_UNROLL
     for (int worker = 0; worker < workers; ++worker) {
       if (worker == rank()) sums.before = sums.all;
-      if (Stretch::part(count, workers, worker).begin < count)
-        sums.all.add(broadcast(own.value(), worker), op);
+      if (each * worker < count) sums.all.add(broadcast(own.value(), worker), op);
     }
     return sums;
   }

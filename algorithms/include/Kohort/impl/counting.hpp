@@ -3,22 +3,10 @@
 
 // Counting into bins that a team shares.
 
+#include <Kohort/bins.hpp>
 #include <Kohort/impl/cursor.hpp>
-#include <Kohort/impl/updates.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
-
-/// Adds 1 to a count, and returns the old one if `Fetch`. With `alone`, no other thread does.
-template <class Backend, bool Fetch, class Count>
-KOHORT_FUNCTION Count count_one(Count* count, bool alone) {
-  if (alone) return (*count)++;
-  if constexpr (Fetch) {
-    return Backend::template atomic_fetch<AddUpdate>(count, Count(1));
-  } else {
-    Backend::template atomic<AddUpdate>(count, Count(1));
-    return 0;
-  }
-}
 
 template <class Counts>
 KOHORT_FUNCTION void require_bins() {
@@ -26,15 +14,18 @@ KOHORT_FUNCTION void require_bins() {
                 "Kohort::histogram counts into a writable View without the Atomic trait");
 }
 
-/// Aborts unless `bin` is one of `bins`.
-template <class Bin>
-KOHORT_FUNCTION std::size_t checked_bin(Bin bin, std::size_t bins) {
+/// Adds 1 to a bin's count and returns the old one, or 0 for `no_bin`. With `alone`, no other
+/// thread counts. Aborts on any other bin outside the View.
+template <class Backend, class Counts, class Bin>
+KOHORT_FUNCTION typename Counts::value_type count_one(const Counts& counts, Bin bin, bool alone) {
   static_assert(std::is_integral_v<Bin>, "Kohort::histogram: a bin is an integer index");
-  if (static_cast<std::size_t>(bin) >= bins) {
+  if (static_cast<std::size_t>(bin) >= counts.extent(0)) {
+    if (std::is_signed_v<Bin> && static_cast<std::int64_t>(bin) == no_bin) return 0;
     fail("Kohort::histogram: bin {} is not among {} bins", static_cast<std::int64_t>(bin),
-         static_cast<std::int64_t>(bins));
+         static_cast<std::int64_t>(counts.extent(0)));
   }
-  return static_cast<std::size_t>(bin);
+  auto* count = &counts(static_cast<std::size_t>(bin));
+  return alone ? (*count)++ : Backend::increment(count);
 }
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

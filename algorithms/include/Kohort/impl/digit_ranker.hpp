@@ -4,7 +4,6 @@
 // Ranking a tile's items by one digit: the heart of every GPU radix sort.
 
 #include <Kohort/impl/tile_scan.hpp>
-#include <Kohort/impl/updates.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -41,11 +40,11 @@ class DigitRanker {
     clear(group, own);
     group.barrier();
     if (stable) {
-      const LaneMask higher_lanes = ~LaneMask{1} << group.lane();
+      const auto higher_lanes = ~typename Backend::Mask{1} << group.lane();
       KOHORT_UNROLL
       for (int i = 0; i < Items; ++i) {
         const unsigned value = digit(i);
-        const LaneMask peers = match(group, value);
+        const auto peers = match(group, value);
         ranks[i] = own[value] + group.rank_among(peers);
         group.barrier();
         if ((peers & higher_lanes) == 0) own[value] = ranks[i] + 1;
@@ -53,8 +52,7 @@ class DigitRanker {
       }
     } else {
       KOHORT_UNROLL
-      for (int i = 0; i < Items; ++i)
-        ranks[i] = Backend::template atomic_fetch<AddUpdate>(own + digit(i), 1);
+      for (int i = 0; i < Items; ++i) ranks[i] = Backend::increment(own + digit(i));
     }
     team.barrier();
     counts_to_starts(team, counters, counted);
@@ -77,14 +75,11 @@ class DigitRanker {
   }
 
   template <class Group>
-  KOHORT_FUNCTION static LaneMask match(const Group& group, unsigned value) {
+  KOHORT_FUNCTION static auto match(const Group& group, unsigned value) {
     auto peers = group.impl_mask();
     KOHORT_UNROLL
-    for (int bit = 0; bit < bits; ++bit) {
-      const bool set = (value & 1U << bit) != 0;
-      const auto ones = Backend::ballot(group.impl_mask(), set);
-      peers &= set ? ones : ~ones;
-    }
+    for (int bit = 0; bit < bits; ++bit)
+      peers &= Backend::agree(group.impl_mask(), value, 1U << bit);
     return peers;
   }
 

@@ -9,12 +9,20 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
+/// Every team algorithm starts here, so that it may follow any reads or writes of its Views.
+template <class Member>
+KOHORT_FUNCTION void enter_together(const Member& member) {
+  using Backend = BackendOf<Member>;
+  if (Backend::is_gpu || Backend::thread_count(member) > 1) Backend::barrier(member);
+}
+
 /// Returns `work(engine)` for the engine that suits the team. Work that never reduces, scans or
 /// selects says so with `Buffered`, and then adds no static buffer to the kernel.
 template <bool Buffered = true, TeamCaller Caller, class Work>
 KOHORT_FUNCTION auto on_engine(const Caller& caller, const Work& work) {
   using Backend = CallerBackend<Caller>;
   const auto& member = member_of(caller);
+  enter_together(member);
   if constexpr (Backend::width > 1) {
     if (Backend::thread_count(member) >= Backend::width) {
       char* buffer = nullptr;

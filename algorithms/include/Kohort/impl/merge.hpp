@@ -35,6 +35,7 @@ struct MergePair {
 template <class Index, class To, class From, class Compare>
 KOHORT_FUNCTION void merge_pass(const To to, const From from, Index count, Index width, Index begin,
                                 Index end, const Compare& compare) {
+  KOHORT_NO_UNROLL
   while (begin < end) {
     const auto pair = MergePair<Index>::around(begin, width, count);
     const Index stop = smaller(end, pair.last);
@@ -44,12 +45,14 @@ KOHORT_FUNCTION void merge_pass(const To to, const From from, Index count, Index
                                               pair.last - pair.middle, begin - pair.first, compare);
     Index b = pair.middle + (begin - a);
     // Arithmetic on the outcome, where a branch would be mispredicted half the time.
+    KOHORT_NO_UNROLL
     for (; begin < stop && a < pair.middle && b < pair.last; ++begin) {
       const Index take_b = compare(from.keys[b], from.keys[a]) ? 1 : 0;
       to.copy_from(begin, from, a + ((b - a) & -take_b));
       b += take_b;
       a += 1 - take_b;
     }
+    KOHORT_NO_UNROLL
     for (Index rest = a < pair.middle ? a : b; begin < stop; ++begin)
       to.copy_from(begin, from, rest++);
   }
@@ -94,6 +97,7 @@ KOHORT_FUNCTION void merge_stretches(const Data& data, const Spare& spare, Index
   }
   if (!in_spare) return;
   in_shares([&](Index begin, Index end) {
+    KOHORT_NO_UNROLL
     for (Index i = begin; i < end; ++i) data.copy_from(i, spare, i);
   });
 }

@@ -50,12 +50,11 @@ struct Hand {
   }
 };
 
-/// The items that a thread holds at a time, so that a drop-in stays within 64 registers.
+/// The items that a thread holds at a time, with their addresses, within 64 registers.
 template <class Key, class Value>
 inline constexpr int hand_size = [] {
-  constexpr std::size_t bytes = larger<std::size_t>(sizeof(Key), 4) +
-                                (has_values<Value> ? larger<std::size_t>(sizeof(Value), 4) : 0);
-  return bytes <= 12 ? 8 : (bytes <= 24 ? 4 : 2);
+  constexpr std::size_t bytes = sizeof(Key) + (has_values<Value> ? sizeof(Value) : 0);
+  return bytes <= 4 && !has_values<Value> ? 8 : (bytes <= 12 ? 4 : 2);
 }();
 
 /// `Data` are Pairs of cursors; `workers` threads share the work, and the caller is number
@@ -74,6 +73,7 @@ struct Network {
   KOHORT_FUNCTION void pass(unsigned size, unsigned distance) const {
     const unsigned stride = distance / (items / 2);
     const bool mirrors = 2 * distance == size;
+    KOHORT_NO_UNROLL
     for (unsigned task = worker;; task += workers) {
       const unsigned low = task & (stride - 1);
       const unsigned base = (task - low) * items;
@@ -124,7 +124,7 @@ KOHORT_FUNCTION void network_sort(const Data& data, int count, const Compare& co
   const Network<Key, Value, Data, Compare> network{data, compare, count, worker, workers};
   KOHORT_NO_UNROLL
   for (unsigned size = network.items;; size *= 2) {
-    network.merge(size, size == network.items ? size / 2 : 1, sync);
+    network.merge(size, 1, sync);
     if (size >= static_cast<unsigned>(count)) return;
   }
 }

@@ -12,9 +12,9 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 /// compiler drops every test of it.
 template <class T, class Op>
 class Partial {
+ public:
   static constexpr bool has_identity = std::is_same_v<Op, Plus> && std::is_arithmetic_v<T>;
 
- public:
   KOHORT_FUNCTION Partial() : m_value(nothing()), m_filled(false) {}
   KOHORT_FUNCTION explicit Partial(const T& value) : m_value(value), m_filled(true) {}
   KOHORT_FUNCTION Partial(const T& value, bool filled)
@@ -50,13 +50,13 @@ class Partial {
   bool m_filled;
 };
 
-/// `op(a, b)`, where all of a's items come before b's; an operator may offer a shortcut for that.
+/// Combines into `total` a value whose items all come later; an operator may offer a shortcut.
 template <class Op, class T>
-KOHORT_FUNCTION T combine_in_order(const Op& op, const T& a, const T& b) {
-  if constexpr (requires { op.in_order(a, b); }) {
-    return op.in_order(a, b);
+KOHORT_FUNCTION void add_in_order(const Op& op, T& total, const T& later) {
+  if constexpr (requires { op.add_in_order(total, later); }) {
+    op.add_in_order(total, later);
   } else {
-    return static_cast<T>(op(a, b));
+    total = static_cast<T>(op(total, later));
   }
 }
 

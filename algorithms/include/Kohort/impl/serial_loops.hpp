@@ -24,9 +24,17 @@ template <class T, class Op, class Item>
 KOHORT_FUNCTION Partial<T, Op> serial_reduce(const Stretch& stretch, const Item& item,
                                              const Op& op) {
   if (stretch.begin >= stretch.end) return {};
+  if constexpr (Partial<T, Op>::has_identity) {
+    // Starting at the first item, not the second, keeps vector loads aligned.
+    T sum = Partial<T, Op>().value();
+    KOHORT_NO_UNROLL
+    for (std::int64_t i = stretch.begin; i < stretch.end; ++i) sum += static_cast<T>(item(i));
+    return Partial<T, Op>(sum);
+  }
   auto total = static_cast<T>(item(stretch.begin));
+  KOHORT_NO_UNROLL
   for (std::int64_t i = stretch.begin + 1; i < stretch.end; ++i) {
-    total = combine_in_order(op, total, static_cast<T>(item(i)));
+    add_in_order(op, total, static_cast<T>(item(i)));
   }
   return Partial<T, Op>(total);
 }
@@ -47,6 +55,7 @@ KOHORT_FUNCTION Partial<T, Op> serial_scan(Stretch stretch, const Source source,
   prefix.add(item(stretch.begin), op);
   T running = prefix.value();
   write<Backend>(destination, stretch.begin, Inclusive ? running : before);
+  KOHORT_NO_UNROLL
   for (std::int64_t i = stretch.begin + 1; i < stretch.end; ++i) {
     const auto next = static_cast<T>(op(running, item(i)));
     write<Backend>(destination, i, Inclusive ? next : running);
@@ -64,6 +73,7 @@ KOHORT_FUNCTION std::int64_t serial_select(const Stretch& stretch, const Source 
   constexpr bool rejects = !std::is_same_v<Reject, Discard>;
   // Listing a block's items first avoids a branch on each item's fate.
   constexpr int block = Backend::is_gpu ? 1 : 256;
+  KOHORT_NO_UNROLL
   for (std::int64_t first = stretch.begin; first < stretch.end; first += block) {
     const int count = clamp_count(stretch.end - first, block);
     int passed[block];

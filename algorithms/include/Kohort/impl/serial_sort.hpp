@@ -15,6 +15,35 @@ inline constexpr bool has_radix_order = RadixKey<Key>&& is_one_of<Compare, Less,
 template <class Compare>
 using RadixOrderOf = std::conditional_t<std::is_same_v<Compare, Greater>, Descending, Ascending>;
 
+inline constexpr int few_keys = 16;
+
+/// Sorts up to `few_keys` pairs stably and without a branch, by counting the keys before each.
+template <class Key, class Value, class Data, class Compare>
+KOHORT_FUNCTION void sort_few(const Data& data, int count, const Compare& compare) {
+  Hand<Key, Value, few_keys> hand;
+  int ranks[few_keys] = {};
+  for (int i = 0; i < count; ++i) {
+    hand.keys.value[i] = data.keys[i];
+    if constexpr (has_values<Value>) hand.payloads.value[i] = data.values[i];
+    int earlier = 0;
+    for (int j = 0; j < i; ++j) {
+      const int precedes = compare(hand.keys.value[i], hand.keys.value[j]) ? 1 : 0;
+      ranks[j] += precedes;
+      earlier += 1 - precedes;
+    }
+    ranks[i] = earlier;
+  }
+  // A comparator that is no strict weak order, as < is with NaNs, may give two keys one rank.
+  unsigned taken = 0;
+  for (int i = 0; i < count; ++i) taken |= 1U << ranks[i];
+  if (taken != low_bits<unsigned>(count))
+    return insertion_sort<Key, Value>(data, 0, count, compare);
+  for (int i = 0; i < count; ++i) {
+    data.keys[ranks[i]] = hand.keys.value[i];
+    if constexpr (has_values<Value>) data.values[ranks[i]] = hand.payloads.value[i];
+  }
+}
+
 /// Sorts stably through a `spare` of the same length, by the method that suits the keys and count.
 template <class Key, class Data, class Spare, class Compare>
 KOHORT_FUNCTION void serial_stable_sort(const Data& data, const Spare& spare, int count,

@@ -26,8 +26,8 @@ class SubgroupEngine {
   KOHORT_FUNCTION SubgroupEngine(const Member& member, char* buffer)
       : m_member(member), m_buffer(buffer) {}
 
-  KOHORT_FUNCTION int rank() const { return Backend::thread_rank(m_member); }
-  KOHORT_FUNCTION int size() const { return Backend::thread_count(m_member); }
+  KOHORT_FUNCTION int rank() const { return Backend::unhoisted(Backend::thread_rank(m_member)); }
+  KOHORT_FUNCTION int size() const { return Backend::unhoisted(Backend::thread_count(m_member)); }
   KOHORT_FUNCTION void barrier() const { Backend::barrier(m_member); }
   KOHORT_FUNCTION Subgroup<Backend, width, true> subgroup() const { return {rank(), size()}; }
   KOHORT_FUNCTION int whole_subgroups() const {
@@ -111,7 +111,7 @@ class SubgroupEngine {
                                       const Transform& transform, const Destination& destination,
                                       const Partial<T, Op>& prefix, const Op& op) const {
     constexpr std::size_t bytes = larger(sizeof(T), sizeof(typename Source::value_type));
-    constexpr int items = smaller(floor_power_of_two((bytes <= 8 ? 64 : 32) / bytes), 16);
+    constexpr int items = bytes <= 8 ? smaller(floor_power_of_two(32 / bytes), 8) : 1;
     if (items == 1 || count <= working_subgroups<T>() * width) {
       return scan_tiles<Inclusive, 1, Blocked>(count, source, transform, destination, prefix, op);
     }
@@ -152,12 +152,11 @@ class SubgroupEngine {
     for (; next + (batch - 1) * stride < count; next += batch * stride) {
       KOHORT_UNROLL
       for (int i = 0; i < batch; ++i)
-        own = combine_in_order(op, own, static_cast<T>(item(next + i * stride)));
+        add_in_order(op, own, static_cast<T>(item(next + i * stride)));
     }
     KOHORT_UNROLL
     for (int i = 0; i < batch - 1; ++i) {
-      if (next + i * stride < count)
-        own = combine_in_order(op, own, static_cast<T>(item(next + i * stride)));
+      if (next + i * stride < count) add_in_order(op, own, static_cast<T>(item(next + i * stride)));
     }
     return own;
   }
@@ -175,7 +174,7 @@ class SubgroupEngine {
       Tile<Stored, Layout<Backend, threads, Items, Arrangement>> loaded(
           rank(), clamp_count(count - first, step));
       auto tile = loaded.template like<T>();
-      if (loaded.valid(0)) read_tile<Cache::normal, true>(loaded, source + first, blank<Stored>());
+      read_tile<Cache::normal, true>(loaded, source + first, blank<Stored>());
       Kohort::for_each(loaded, [&](int i) { tile[i] = static_cast<T>(transform(loaded[i])); });
       prefix = scan_tile(
           *this, tile, [&](int i) { return tile[i]; }, prefix, op,

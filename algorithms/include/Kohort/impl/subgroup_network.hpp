@@ -105,34 +105,34 @@ class Chunk {
   Hand<Key, std::conditional_t<has_values<Value>, int, NoValues>, Items> m_hand;
 };
 
-/// The whole sort, for a team of at least one whole subgroup.
+/// The whole sort. A team with no whole subgroup takes all steps in memory.
 template <class Key, class Value, class Engine, class Data, class Compare>
 KOHORT_FUNCTION void subgroup_network_sort(const Engine& team, const Data& data, int count,
                                            const Compare& compare) {
   using Group = decltype(team.subgroup());
-  using Long = Chunk<Key, Value, hand_size<Key, Value>, Group, Compare>;
-  const Group group = team.subgroup();
-  if (count <= 2 * Group::width) {
-    // Fewer keys per lane keep more lanes busy.
-    if (group.id() == 0 && count <= Group::width) {
+  constexpr int items = hand_size<Key, Value>;
+  using Long = Chunk<Key, Value, items, Group, Compare>;
+  if (count <= Group::width && team.whole_subgroups() != 0) {
+    // One key per lane keeps more lanes busy.
+    const Group group = team.subgroup();
+    if (group.id() == 0)
       Chunk<Key, Value, 1, Group, Compare>::run(group, data, 0, count, true, compare);
-    } else if (group.id() == 0) {
-      Chunk<Key, Value, 2, Group, Compare>::run(group, data, 0, count, true, compare);
-    }
     team.barrier();
     return;
   }
 
-  const Network<Key, Value, Data, Compare> network{data, compare, count, team.rank(), team.size()};
   const auto total = static_cast<unsigned>(count);
-  const int groups = team.whole_subgroups();
   KOHORT_NO_UNROLL
-  for (unsigned size = Long::size;; size *= 2) {
-    network.merge(size, Long::size, [&] { team.barrier(); });
+  for (unsigned size = team.whole_subgroups() != 0 ? Long::size : items;; size *= 2) {
+    const int groups = team.whole_subgroups();
+    const Network<Key, Value, Data, Compare> network{data, compare, count, team.rank(),
+                                                     team.size()};
+    network.merge(size, groups != 0 ? Long::size : 1, [&] { team.barrier(); });
+    const int id = team.subgroup().id();
     KOHORT_NO_UNROLL
-    for (unsigned first = group.id() * Long::size; group.id() < groups && first < total;
+    for (unsigned first = id * Long::size; id < groups && first < total;
          first += groups * Long::size) {
-      Long::run(group, data, first, static_cast<int>(smaller(total - first, Long::size)),
+      Long::run(team.subgroup(), data, first, static_cast<int>(smaller(total - first, Long::size)),
                 size == Long::size, compare);
     }
     team.barrier();

@@ -10,7 +10,7 @@ namespace Kohort::inline KOHORT_MODE {
 
 /// Sets `counts(bin)` to the number of items for which `bin_of(item)` gives that bin. The counts
 /// belong to this team alone, and are fastest in scratch. All threads call, and see the results.
-/// A bin outside the View aborts.
+/// `no_bin` is skipped, and any other bin outside the View aborts.
 template <Impl::TeamCaller Caller, Impl::Sequence Items, Impl::AnyView Counts,
           class BinOf = Identity>
 KOHORT_FUNCTION void histogram(const Caller& caller, const Items& items, const Counts& counts,
@@ -25,8 +25,7 @@ KOHORT_FUNCTION void histogram(const Caller& caller, const Items& items, const C
     const bool alone = !Backend::is_gpu && engine.size() == 1;
     engine.generate(Impl::length(counts), bins, [](std::int64_t) { return 0; });
     engine.for_each(Impl::length(items), [&](std::int64_t i) {
-      const auto bin = Impl::checked_bin(bin_of(Impl::read<Backend>(source, i)), counts.extent(0));
-      Impl::count_one<Backend, false>(&bins[static_cast<std::int64_t>(bin)], alone);
+      Impl::count_one<Backend>(counts, bin_of(Impl::read<Backend>(source, i)), alone);
     });
   });
 }

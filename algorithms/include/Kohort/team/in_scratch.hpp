@@ -66,9 +66,9 @@ KOHORT_FUNCTION char* buffer_of([[maybe_unused]] const Caller& caller) {
 
 }  // namespace Impl
 
-/// Give the result to any team algorithm in place of the member. The algorithm then works in
-/// `scratch`, a contiguous View of at least `team_buffer_size` bytes at either level, and the
-/// kernel gets no static buffer. The View's contents are lost, and it is free again on return.
+/// Give the result to an algorithm of the whole team in place of the member. The algorithm then
+/// works in `scratch`, a contiguous View of at least `team_buffer_size` bytes at either level, and
+/// the kernel gets no static buffer. The View's contents are lost, and it is free again on return.
 template <Impl::TeamMember Member, Impl::AnyView View>
 KOHORT_FUNCTION MemberWithBuffer<Member> in_scratch(const Member& member, const View& scratch) {
   return {member, Impl::borrow(scratch, team_buffer_size, Impl::static_storage_alignment)};

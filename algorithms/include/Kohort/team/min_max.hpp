@@ -28,8 +28,9 @@ struct PickExtremes {
   }
 
   template <class T>
-  KOHORT_FUNCTION Extremes<T> in_order(const Extremes<T>& a, const Extremes<T>& b) const {
-    return {low.in_order(a.smallest, b.smallest), high.in_order(a.largest, b.largest)};
+  KOHORT_FUNCTION void add_in_order(Extremes<T>& best, const Extremes<T>& later) const {
+    low.add_in_order(best.smallest, later.smallest);
+    high.add_in_order(best.largest, later.largest);
   }
 };
 

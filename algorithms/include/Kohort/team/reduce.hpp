@@ -51,11 +51,14 @@ KOHORT_FUNCTION T transform_reduce(const Caller& caller, const Items& items, con
   return Impl::team_reduce(caller, Impl::length(items), item, initial, op);
 }
 
-template <Impl::TeamCaller Caller, Impl::Sequence Items, class T = Impl::ItemOf<Items>,
-          class Op = Plus>
-KOHORT_FUNCTION T reduce(const Caller& caller, const Items& items, T initial = {},
-                         const Op& op = {}) {
+template <Impl::TeamCaller Caller, Impl::Sequence Items, class T, class Op = Plus>
+KOHORT_FUNCTION T reduce(const Caller& caller, const Items& items, T initial, const Op& op = {}) {
   return Kohort::transform_reduce(caller, items, initial, op, Identity{});
+}
+
+template <Impl::TeamCaller Caller, Impl::Sequence Items>
+KOHORT_FUNCTION auto reduce(const Caller& caller, const Items& items) {
+  return Kohort::reduce(caller, items, Impl::ItemOf<Items>{});
 }
 
 template <Impl::TeamCaller Caller, Impl::Sequence Items, class Predicate>

@@ -20,7 +20,7 @@ KOHORT_FUNCTION auto reduce_by_key(const Caller& caller, const Keys& keys, const
   using T = Impl::ItemOf<ValuesOut>;
   using Summary = Impl::RunSummary<T>;
   Impl::require_team_callable<Caller, Op, T, T>();
-  const std::int64_t count = Impl::length(keys);
+  const std::int64_t count = Backend::unhoisted(Impl::length(keys));
   const auto heads = Impl::team_heads(caller, keys, equal);
   const auto key = [&](std::int64_t i) { return Impl::read<Backend>(heads.source, i); };
   const auto source = Impl::team_place(caller, values, count);
@@ -41,10 +41,13 @@ KOHORT_FUNCTION auto reduce_by_key(const Caller& caller, const Keys& keys, const
         .value()
         .heads;
   });
-  return Kokkos::make_pair(
-      Impl::output_end(caller, keys, keys_out, runs),
-      Impl::output_end(caller, Impl::IteratorRange<decltype(source)>{source, count}, values_out,
-                       runs));
+  const auto written_keys = Impl::team_place(caller, keys_out, runs);
+  const auto written_values = Impl::team_place(caller, values_out, runs);
+  Impl::check_apart(source, count, written_keys, runs);
+  Impl::check_apart(source, count, written_values, runs);
+  Impl::check_apart(written_keys, runs, written_values, runs);
+  return Kokkos::make_pair(Impl::output_end(caller, keys, keys_out, runs),
+                           Impl::output_end(caller, keys, values_out, runs));
 }
 
 KOHORT_IMPL_TEAM_ITERATOR_FORM(reduce_by_key)

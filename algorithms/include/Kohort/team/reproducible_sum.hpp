@@ -34,7 +34,6 @@ KOHORT_FUNCTION T sum_strands_together(const Member& member, T* sums, const Sour
   const int rank = Backend::thread_rank(member);
   const int threads = Backend::thread_count(member);
   const int used = clamp_count(count, strands);
-  Backend::barrier(member);
   for (int strand = rank; strand < used; strand += threads) {
     T sum = read<Backend>(source, strand);
     for (std::int64_t i = strand + strands; i < count; i += strands)
@@ -64,6 +63,7 @@ KOHORT_FUNCTION Impl::ItemOf<Items> reproducible_sum(const Caller& caller, const
   const auto& member = Impl::member_of(caller);
   const auto source = Impl::team_input(caller, items);
   const std::int64_t count = Impl::length(items);
+  Impl::enter_together(member);
   if (count == 0) return T{};
   if constexpr (Backend::width > 1) {
     return Impl::sum_strands_together<T, Backend>(

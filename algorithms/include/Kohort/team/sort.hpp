@@ -19,8 +19,8 @@ KOHORT_FUNCTION void sort_alone(const Member& member, const Data& data, int coun
   if constexpr (Backend::is_gpu) {
     Backend::once_per_thread(member,
                              [&] { network_sort<Key, Value>(data, count, compare, 0, 1, [] {}); });
-  } else if (count <= 2 * hand_size<Key, Value>) {
-    network_sort<Key, Value>(data, count, compare, 0, 1, [] {});
+  } else if (count <= few_keys) {
+    sort_few<Key, Value>(data, count, compare);
   } else {
     SerialSort<Key, Value, Data, Compare>(data, compare).sort(count);
   }
@@ -34,24 +34,19 @@ KOHORT_FUNCTION void team_sort(const Caller& caller, const Keys& keys, const Val
   using Value = typename StoredValue<Values>::type;
   const auto& member = member_of(caller);
   const auto data = sort_data<Compare>(caller, keys, values);
-  const auto count = static_cast<int>(length(keys));
-  const int rank = Backend::thread_rank(member);
-  const int threads = Backend::thread_count(member);
+  const auto count = Backend::unhoisted(static_cast<int>(length(keys)));
+  enter_together(member);
   if constexpr (!Backend::is_gpu) {
     // One thread's radix or merge sort outruns a network shared among a CPU team's few.
-    if (rank == 0) sort_alone<Key, Value>(member, data, count, compare);
+    if (member.team_rank() == 0) sort_alone<Key, Value>(member, data, count, compare);
     Backend::barrier(member);
+  } else if constexpr (Backend::width > 1) {
+    subgroup_network_sort<Key, Value>(SubgroupEngine(member, nullptr), data, count, compare);
   } else {
-    if constexpr (Backend::width > 1) {
-      if (threads >= Backend::width) {
-        subgroup_network_sort<Key, Value>(SubgroupEngine(member, nullptr), data, count, compare);
-        return;
-      }
-    }
     // A hidden lane gets a number beyond all tasks, and only attends the barriers.
     int worker = count;
-    Backend::once_per_thread(member, [&] { worker = rank; });
-    network_sort<Key, Value>(data, count, compare, worker, threads,
+    Backend::once_per_thread(member, [&] { worker = member.team_rank(); });
+    network_sort<Key, Value>(data, count, compare, worker, member.team_size(),
                              [&] { Backend::barrier(member); });
   }
 }
@@ -63,7 +58,7 @@ KOHORT_FUNCTION void thread_sort(const Member& member, const Keys& keys, const V
   using Key = ItemOf<Keys>;
   using Value = typename StoredValue<Values>::type;
   const auto data = sort_data<Compare>(member, keys, values);
-  const auto count = static_cast<int>(length(keys));
+  const auto count = Backend::unhoisted(static_cast<int>(length(keys)));
   if constexpr (Backend::width > 1) {
     const int lanes = Backend::vector_length(member);
     const int lane = Backend::lane() & (lanes - 1);

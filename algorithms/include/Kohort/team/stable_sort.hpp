@@ -11,10 +11,9 @@ namespace Impl {
 
 /// The items that a thread merges at a time, within 64 registers.
 template <class Key, class Value>
-inline constexpr int merge_hand_size =
-    !has_values<Value> && sizeof(Key) <= 4
-        ? 16
-        : hand_size<Key, Value> / (has_values<Value> && sizeof(Key) > 4 ? 2 : 1);
+inline constexpr int merge_hand_size = has_values<Value>
+                                           ? hand_size<Key, Value>
+                                           : (sizeof(Key) <= 8 ? 2 : 1) * hand_size<Key, Value>;
 
 template <class Key, class Value>
 inline constexpr std::size_t spare_alignment = largest<widest_word, alignof(Key), alignof(Value)>;
@@ -64,7 +63,7 @@ KOHORT_FUNCTION void team_stable_sort(const Caller& caller, const Keys& keys, co
   using Value = typename StoredValue<Values>::type;
   const auto& member = member_of(caller);
   const auto data = sort_data<Compare>(caller, keys, values);
-  const auto count = static_cast<int>(length(keys));
+  const auto count = Backend::unhoisted(static_cast<int>(length(keys)));
   constexpr std::size_t alignment = spare_alignment<Key, Value>;
   const std::size_t needed = stable_sort_scratch_size<Key, Value>(count);
   char* buffer = borrow(scratch, needed, alignment);
@@ -81,6 +80,7 @@ KOHORT_FUNCTION void team_stable_sort(const Caller& caller, const Keys& keys, co
                 is_one_of<Compare, Less, Greater> && !has_values<Value>) {
     team_sort(caller, keys, values, compare);  // Equal integers are indistinguishable.
   } else {
+    enter_together(member);
     if constexpr (!Backend::is_gpu) {
       if (threads.size() == 1) return serial_stable_sort<Key>(data, spare, count, compare);
     }

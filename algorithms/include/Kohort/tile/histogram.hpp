@@ -2,7 +2,8 @@
 #pragma once
 
 // Counting a tile of bin indices into a View that only this team uses, best one in scratch.
-// All threads call, and all see the counts on return. A bin outside the View aborts.
+// All threads call, and all see the counts on return. `no_bin` is skipped, and any other bin
+// outside the View aborts.
 
 #include <Kohort/impl/counting.hpp>
 #include <Kohort/team.hpp>
@@ -18,7 +19,7 @@ struct Accumulate {};
 
 namespace Impl {
 
-template <bool Fetch, class Mode, class Team, class Bins, class Counts, class Visit>
+template <class Mode, class Team, class Bins, class Counts, class Visit>
 KOHORT_FUNCTION void count_tile(const Team& team, const Bins& bins, const Counts& counts,
                                 const Visit& visit) {
   static_assert(is_one_of<Mode, void, Accumulate>,
@@ -30,8 +31,7 @@ KOHORT_FUNCTION void count_tile(const Team& team, const Bins& bins, const Counts
     team.barrier();
   }
   for_each(bins, [&](int i) {
-    auto* count = &counts(checked_bin(bins[i], counts.extent(0)));
-    visit(i, count_one<typename Team::backend_type, Fetch>(count, Team::threads == 1));
+    visit(i, count_one<typename Team::backend_type>(counts, bins[i], Team::threads == 1));
   });
   team.barrier();
 }
@@ -40,7 +40,7 @@ KOHORT_FUNCTION void count_tile(const Team& team, const Bins& bins, const Counts
 
 template <class Mode = void, Impl::TeamHandle Team, Impl::AnyTile Bins, Impl::AnyView Counts>
 KOHORT_FUNCTION void histogram(const Team& team, const Bins& bins, const Counts& counts) {
-  Impl::count_tile<false, Mode>(team, bins, counts, [](int, auto) {});
+  Impl::count_tile<Mode>(team, bins, counts, [](int, auto) {});
 }
 
 /// Also returns each item's rank in its bin. A bin's ranks are distinct but in no set order;
@@ -48,7 +48,7 @@ KOHORT_FUNCTION void histogram(const Team& team, const Bins& bins, const Counts&
 template <class Mode = void, Impl::TeamHandle Team, Impl::AnyTile Bins, Impl::AnyView Counts>
 KOHORT_FUNCTION auto ranked_histogram(const Team& team, const Bins& bins, const Counts& counts) {
   auto ranks = bins.template like<typename Counts::non_const_value_type>();
-  Impl::count_tile<true, Mode>(team, bins, counts, [&](int i, auto rank) { ranks[i] = rank; });
+  Impl::count_tile<Mode>(team, bins, counts, [&](int i, auto rank) { ranks[i] = rank; });
   return ranks;
 }
 

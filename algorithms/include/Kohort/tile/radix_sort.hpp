@@ -108,8 +108,9 @@ KOHORT_FUNCTION void radix_sort(const Team& team, Tile<Key, Layout>& keys, Value
   Impl::radix_sort_tiles<Order>(team, keys, values, bits);
 }
 
-/// The position that `radix_sort` would give each valid key; `scatter` takes it. Up to 8 bits take
-/// one pass, and in the SubgroupStriped<1> arrangement no exchange.
+/// The position that `radix_sort` would give each valid key; `scatter` takes it. A range of one
+/// digit (8 bits, or fewer in a team of over 16 subgroups) takes one pass, and in
+/// SubgroupStriped<1> no exchange.
 template <class Order = Ascending, Impl::TeamHandle Team, class Key, class Layout>
 KOHORT_FUNCTION Tile<int, Layout> radix_rank(const Team& team, const Tile<Key, Layout>& keys,
                                              const BitRange& bits = Impl::all_bits<Key>()) {

@@ -35,11 +35,13 @@
 #define KOHORT_INLINE_LAMBDA __attribute__((always_inline))
 #define KOHORT_UNROLL _Pragma("unroll")
 #define KOHORT_NO_UNROLL _Pragma("unroll 1")
+#define KOHORT_RARELY(condition) (condition)
 #else
 #define KOHORT_FUNCTION KOKKOS_INLINE_FUNCTION
 #define KOHORT_INLINE_LAMBDA
 #define KOHORT_UNROLL
 #define KOHORT_NO_UNROLL
+#define KOHORT_RARELY(condition) __builtin_expect(static_cast<bool>(condition), false)
 #endif
 
 #if defined(__CUDACC__)

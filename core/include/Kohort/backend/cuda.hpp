@@ -69,6 +69,18 @@ struct CudaBackend : PortableBackend<true> {
     KOHORT_IMPL_ON_CUDA(return __isShared(address) != 0);
   }
 
+  template <class Integer>
+  KOHORT_FUNCTION static Integer unhoisted(Integer value) {
+#ifdef __CUDA_ARCH__
+    if constexpr (sizeof(Integer) == sizeof(int)) {
+      asm volatile("" : "+r"(value));
+    } else {
+      asm volatile("" : "+l"(value));
+    }
+#endif
+    return value;
+  }
+
   // RangePolicy puts threads on y and MDRangePolicy anywhere, so the lane comes from its register.
   KOHORT_FUNCTION static int lane() {
     KOHORT_IMPL_ON_CUDA(int id; asm("mov.u32 %0, %%laneid;"
@@ -92,6 +104,17 @@ struct CudaBackend : PortableBackend<true> {
     KOHORT_IMPL_ON_CUDA(return __ballot_sync(mask, predicate));
   }
 
+  // From C++ the compiler tests each bit twice, in five instructions where two or three will do.
+  KOHORT_FUNCTION static Mask agree(Mask mask, std::uint32_t word, std::uint32_t bit) {
+    KOHORT_IMPL_ON_CUDA(Mask same; asm volatile("{ .reg .pred is_clear;"
+                                                "setp.eq.u32 is_clear, %1, 0;"
+                                                "vote.sync.ballot.b32 %0, !is_clear, %2;"
+                                                "@is_clear xor.b32 %0, %0, 0xffffffff; }"
+                                                : "=r"(same)
+                                                : "r"(word & bit), "r"(mask));
+                        return same & mask);
+  }
+
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
   KOHORT_FUNCTION static Mask match_any(Mask mask, std::uint32_t word) {
     KOHORT_IMPL_ON_CUDA(return __match_any_sync(mask, word));
@@ -103,11 +126,7 @@ struct CudaBackend : PortableBackend<true> {
 #else
   KOHORT_FUNCTION static Mask match_any(Mask mask, std::uint32_t word) {
     Mask peers = mask;
-    for (int bit = 0; bit < 32; ++bit) {
-      const bool set = ((word >> bit) & 1U) != 0;
-      const Mask ones = ballot(mask, set);
-      peers &= set ? ones : ~ones;
-    }
+    for (std::uint32_t bit = 1; bit != 0; bit *= 2) peers &= agree(mask, word, bit);
     return peers;
   }
 
@@ -161,6 +180,16 @@ struct CudaBackend : PortableBackend<true> {
     } else
 #endif
       *address = word;
+  }
+
+  // Kokkos's atomics hide from the compiler that an address is in shared memory.
+  template <class T>
+  KOHORT_FUNCTION static T increment(T* count) {
+    if constexpr (is_one_of<T, int, unsigned>) {
+      KOHORT_IMPL_ON_CUDA(return atomicAdd(count, T(1)));
+    } else {
+      return PortableBackend::increment(count);
+    }
   }
 
  private:

@@ -93,6 +93,13 @@ struct PortableBackend {
   /// False where the back end cannot tell.
   KOHORT_FUNCTION static bool is_scratch(const void*) { return false; }
 
+  /// Returns `value`, but keeps the compiler from working out ahead of an enclosing loop what
+  /// follows from it. Such results would each hold a register through the whole loop.
+  template <class Integer>
+  KOHORT_FUNCTION static Integer unhoisted(Integer value) {
+    return value;
+  }
+
   // Lanes. Every lane in `mask` calls with that mask, and a source lane is in it.
 
   KOHORT_FUNCTION static int lane() { return 0; }
@@ -104,6 +111,8 @@ struct PortableBackend {
   /// Lanes below the distance keep their own word.
   KOHORT_FUNCTION static std::uint32_t shuffle_up(Mask, std::uint32_t word, int) { return word; }
   KOHORT_FUNCTION static Mask ballot(Mask, bool predicate) { return predicate ? 1 : 0; }
+  /// The lanes whose word has the one bit of `bit` set or clear as the caller's has.
+  KOHORT_FUNCTION static Mask agree(Mask, std::uint32_t, std::uint32_t) { return 1; }
   KOHORT_FUNCTION static Mask match_any(Mask, std::uint32_t) { return 1; }
   KOHORT_FUNCTION static bool match_all(Mask, std::uint32_t) { return true; }
 
@@ -142,6 +151,12 @@ struct PortableBackend {
   KOHORT_FUNCTION static void read_ahead([[maybe_unused]] const void* address,
                                          [[maybe_unused]] std::size_t bytes) {
     KOKKOS_IF_ON_HOST((host_read_ahead(address, bytes);))
+  }
+
+  /// Atomically adds 1 to a count that may be in scratch, and returns the old one.
+  template <class T>
+  KOHORT_FUNCTION static T increment(T* count) {
+    return Kokkos::atomic_fetch_add(count, T(1));
   }
 
   /// `Update` is one of the types in impl/updates.hpp.

@@ -96,6 +96,12 @@ inline constexpr bool is_scratch_sequence = false;
 template <AnyView View>
 inline constexpr bool is_scratch_sequence<View> = is_scratch_view<View>;
 
+/// Steps that write a scratch View call this before and after.
+template <class Sequence, class Team>
+KOHORT_FUNCTION void barrier_if_scratch([[maybe_unused]] const Team& team) {
+  if constexpr (is_scratch_sequence<Sequence>) team.barrier();
+}
+
 /// In checked mode, aborts unless `count` items from `offset` on lie inside a View.
 template <class Sequence>
 KOHORT_FUNCTION void check_range([[maybe_unused]] const Sequence& sequence,

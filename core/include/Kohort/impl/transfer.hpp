@@ -68,12 +68,24 @@ struct TransferStep : Step<T> {
   static_assert(are_transfer_options<Options...>,
                 "Kohort::Load and Store take an item type, then an arrangement and a method");
 
+  using Method = Pick<MethodKind, FastestMethod, Options...>;
+  /// Unless one is named, the arrangement is the plan's, and a transposing method may need to reach
+  /// it.
+  template <int Items>
+  using Arrangement = Pick<ArrangementKind,
+                           std::conditional_t<is_one_of<Method, SubgroupTranspose, TimeSliced>,
+                                              void, NaturalArrangement<Items, sizeof(T)>>,
+                           Options...>;
+
   template <class Backend, int Threads, int Items>
-  static constexpr std::size_t scratch_bytes =
-      Route<T,
-            Layout<Backend, Threads, Items,
-                   Pick<ArrangementKind, NaturalArrangement<Items, sizeof(T)>, Options...>>,
-            Pick<MethodKind, FastestMethod, Options...>, ~std::size_t{0}>::scratch_bytes;
+  static constexpr std::size_t scratch_bytes = [] {
+    if constexpr (std::is_void_v<Arrangement<Items>>) {
+      return Exchange<T, Method>::template scratch_bytes<Backend, Threads, Items>;
+    } else {
+      return Route<T, Layout<Backend, Threads, Items, Arrangement<Items>>, Method,
+                   ~std::size_t{0}>::scratch_bytes;
+    }
+  }();
 };
 
 template <class Backend, Cache Hint, class Sequence, class Place>
@@ -81,7 +93,7 @@ KOHORT_FUNCTION auto cursor_at(const Sequence& sequence, const Place& span, int 
   static_assert(Hint == Cache::normal || !is_scratch_sequence<Sequence>,
                 "Kohort::load and store: cache hints are for global memory; drop the hint");
   check_range(sequence, span.offset, count);
-  const auto at = cursor<Backend>(sequence) + (count == 0 ? 0 : span.offset);
+  auto at = cursor<Backend>(sequence) + (count == 0 ? 0 : span.offset);
   if constexpr (decltype(at)::in_memory) check_hinted_address<Backend, Hint>(at.first);
   return at;
 }

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Turning samples into the bin indices that histograms count.
+
+#include <Kohort/impl/bits.hpp>
+#include <Kohort/impl/fail.hpp>
+
+namespace Kohort::inline KOHORT_MODE {
+
+/// The bin of an item that a histogram leaves out.
+inline constexpr int no_bin = -1;
+
+/// `bins` bins of equal width from `low` up to but not including `high`. Other samples, and NaNs,
+/// get `no_bin`. Integers are binned exactly.
+template <class T>
+class EvenBins {
+ public:
+  KOHORT_FUNCTION EvenBins(int bins, T low, T high) : m_bins(bins), m_low(low), m_high(high) {
+    if (bins < 1 || !(low < high)) {
+      Impl::fail("Kohort::EvenBins needs at least one bin, not {}, and a low bound under the high",
+                 bins);
+    }
+  }
+
+  KOHORT_FUNCTION int operator()(const T& sample) const {
+    if (!(m_low <= sample && sample < m_high)) return no_bin;
+    if constexpr (std::is_integral_v<T>) {
+      __extension__ using Wide =
+          std::conditional_t<sizeof(T) <= 4, std::uint64_t, unsigned __int128>;
+      const auto above_low = [&](T value) {
+        return Wide{static_cast<std::uint64_t>(value) - static_cast<std::uint64_t>(m_low)};
+      };
+      return static_cast<int>(above_low(sample) * static_cast<Wide>(m_bins) / above_low(m_high));
+    } else {
+      // Halves cannot overflow when they are subtracted.
+      const double part = (0.5 * sample - 0.5 * m_low) / (0.5 * m_high - 0.5 * m_low);
+      return Impl::smaller(static_cast<int>(part * m_bins), m_bins - 1);
+    }
+  }
+
+ private:
+  int m_bins;
+  T m_low;
+  T m_high;
+};
+
+}  // namespace Kohort::inline KOHORT_MODE

@@ -1,0 +1,22 @@
+execute_process(COMMAND ${CMAKE_COMMAND} --build ${BUILD} --target ${TARGET}
+                RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
+if(status EQUAL 0)
+  message(FATAL_ERROR "${SOURCE} compiled")
+endif()
+
+# Compilers echo source lines, comments included; only their own error lines count.
+string(REPLACE ";" "," output "${output}")
+string(REGEX REPLACE "// error:[^\n]*" "" output "${output}")
+string(REGEX MATCHALL "error[^\n]*" errors "${output}")
+file(READ ${SOURCE} source)
+string(REGEX MATCHALL "// error: [^\n]*" wanted "${source}")
+list(TRANSFORM wanted REPLACE "// error: " "")
+if(NOT wanted)
+  message(FATAL_ERROR "${SOURCE} quotes no message")
+endif()
+foreach(message IN LISTS wanted)
+  string(FIND "${errors}" "${message}" at)
+  if(at EQUAL -1)
+    message(SEND_ERROR "No error says: ${message}")
+  endif()
+endforeach()

@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: Apache-2.0
+#include <Kohort.hpp>
+#include <string>
+
+using namespace Kohort;
+using Exec = Kokkos::DefaultHostExecutionSpace;
+using Bare = Plan<Exec, Shape<4, 4>>;
+using Roomy = Plan<Exec, Shape<4, 4>, Exchange<double>>;
+using Scratch = Kokkos::View<int*, Exec::scratch_memory_space>;
+
+struct Padded {
+  char letter;
+  int number;
+};
+
+void no_room(const Bare::team_type& team, Kokkos::View<int*, Exec> view, int* counter) {
+  auto tile = team.tile<int>();
+  load<Blocked, Transpose>(team, view, Span{0, 1});  // error: Kohort::load: the plan has no room
+  store<Transpose>(team, tile, view, Span{0, 1});    // error: Kohort::store: the plan has no room
+  exchange<Striped>(team, tile);            // error: Kohort::exchange: the plan has no room
+  scatter(team, tile, tile);                // error: Kohort::scatter: the plan has no room
+  reserve(team, counter, 1);                // error: Kohort::reserve: the plan has no room
+  append(team, tile, tile, view, counter);  // error: Kohort::append: the plan has no room
+  reduce(team, tile);                       // error: Kohort::reduce: the plan has no room
+  inclusive_scan(team, tile);               // error: add Kohort::Scan<T>
+  select(team, tile, tile);                 // error: add Kohort::Select<T>
+  radix_sort(team, tile);                   // error: add Kohort::RadixSort<Key, Value>
+  merge_sort(team, tile);                   // error: add Kohort::MergeSort<Key, Value>
+}
+
+void arrangements(const Roomy::team_type& team, Kokkos::View<int*, Exec> view) {
+  auto striped = team.tile<int, Striped>();
+  keyed_add(team, striped, team.tile<int, Blocked>(), view);  // error: need one arrangement
+  exclusive_scan(team, striped, 0);                           // error: cannot use a Striped tile
+  team.tile<int, SubgroupStriped<3>>();                       // error: the run length must divide
+  load<Striped, SubgroupTranspose>(team, view, Span{0, 1});   // error: cannot reach the Striped
+  load<Striped, Blocked>(team, view, Span{0, 1});             // error: two options of one kind
+}
+
+void memory(const Roomy::team_type& team, Scratch scratch, Kokkos::View<int**, Exec> matrix,
+            const std::string* text) {
+  store<ReadOnly>(team, team.tile<int>(), matrix.data(),
+                  Span{0, 1});                 // error: cannot write read-only
+  load<Streaming>(team, scratch, Span{0, 1});  // error: cache hints are for global memory
+  read_only(scratch);                          // error: Kohort::read_only is for global memory
+  load(team, matrix, Span{0, 1});              // error: Kohort takes Views of rank 1
+  ldg(text);                                   // error: Kohort::ldg reads bytes
+}
+
+struct alignas(32) Wide {
+  char bytes[32];
+};
+
+void alignment(const Plan<Exec, Shape<4, 64>, Exchange<double>>::team_type& team) {
+  shift_left(team, team.tile<Wide>());  // error: need Kohort::Neighbours<T> in the plan
+}
+
+void subgroups(const Roomy::team_type& team) {
+  team.subgroup().match_any(Padded{});  // error: this type may have padding
+  team.subgroup().split<3>();           // error: the width must be a power of two
+}
+
+Plan<Exec, Blocked> misplaced_option;  // error: put arrangements, methods and hints inside a step

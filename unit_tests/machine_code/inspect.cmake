@@ -1,0 +1,28 @@
+execute_process(COMMAND ${CUOBJDUMP} -sass ${OBJECT} OUTPUT_VARIABLE code COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND ${CUOBJDUMP} -res-usage ${OBJECT} OUTPUT_VARIABLE usage
+                COMMAND_ERROR_IS_FATAL ANY)
+
+string(REPLACE "," ";" WANTED "${WANTED}")
+foreach(instruction IN LISTS WANTED)
+  string(FIND "${code}" " ${instruction} " at)
+  if(at EQUAL -1)
+    message(SEND_ERROR "No ${instruction} instruction")
+  endif()
+endforeach()
+
+# Only the text of an abort is written to local memory, and no kernel reads that.
+if(code MATCHES " LDL[ .]")
+  message(SEND_ERROR "A kernel reads local memory: it spills, or indexes a tile at run time")
+endif()
+
+string(REGEX MATCHALL "Function [^\n]*\n *REG:[0-9]+ STACK:[0-9]+ SHARED:[0-9]+" kernels "${usage}")
+if(NOT kernels)
+  message(FATAL_ERROR "No kernels in ${OBJECT}")
+endif()
+foreach(kernel IN LISTS kernels)
+  string(REGEX MATCH "REG:([0-9]+) STACK:[0-9]+ SHARED:([0-9]+)" figures "${kernel}")
+  if((DEFINED MOST_REGISTERS AND CMAKE_MATCH_1 GREATER MOST_REGISTERS)
+     OR (DEFINED MOST_STATIC_BYTES AND CMAKE_MATCH_2 GREATER MOST_STATIC_BYTES))
+    message(SEND_ERROR "Over the limit: ${kernel}")
+  endif()
+endforeach()
