@@ -13,8 +13,8 @@ struct Scan {
   Vector<T> out;
   int row;
 
-  KOKKOS_FUNCTION void operator()(const Member& member) const {
-    BENCH_EITHER(exclusive_scan(member, row_of(in, member, row), row_of(out, member, row), T{0}));
+  KOKKOS_FUNCTION void operator()(const Member& member, std::int64_t index) const {
+    BENCH_EITHER(exclusive_scan(member, row_of(in, index, row), row_of(out, index, row), T{0}));
   }
 };
 
@@ -23,9 +23,9 @@ struct NestedScan {
   Vector<T> out;
   int row;
 
-  KOKKOS_FUNCTION void operator()(const Member& member) const {
-    const auto from = row_of(in, member, row);
-    const auto to = row_of(out, member, row);
+  KOKKOS_FUNCTION void operator()(const Member& member, std::int64_t index) const {
+    const auto from = row_of(in, index, row);
+    const auto to = row_of(out, index, row);
     Kokkos::parallel_scan(Kokkos::TeamThreadRange(member, row), [&](int i, T& sum, bool is_final) {
       const T item = from(i);
       if (is_final) to(i) = sum;
@@ -44,8 +44,8 @@ struct CopyIf {
   Vector<T> out;
   int row;
 
-  KOKKOS_FUNCTION void operator()(const Member& member) const {
-    BENCH_EITHER(copy_if(member, row_of(in, member, row), row_of(out, member, row), IsOdd{}));
+  KOKKOS_FUNCTION void operator()(const Member& member, std::int64_t index) const {
+    BENCH_EITHER(copy_if(member, row_of(in, index, row), row_of(out, index, row), IsOdd{}));
   }
 };
 
@@ -67,10 +67,20 @@ struct RowSelections : RowScans {
   }
 };
 
-template <class Kernel, int Threads, class Case>
+/// Each team takes `Rows` rows in turn. With one short row a team, starting teams bounds the time.
+template <class Kernel, int Rows>
+struct InTurn {
+  Kernel kernel;
+
+  KOKKOS_FUNCTION void operator()(const Member& member) const {
+    for (int i = 0; i < Rows; ++i) kernel(member, std::int64_t{member.league_rank()} * Rows + i);
+  }
+};
+
+template <class Kernel, int Threads, int Rows = 1, class Case>
 void run(Case& data) {
-  Kokkos::parallel_for("rows", row_policy(data.in.size(), data.row, Threads),
-                       Kernel{data.in, data.out, data.row});
+  Kokkos::parallel_for("rows", row_policy(data.in.size(), data.row * Rows, Threads),
+                       InTurn<Kernel, Rows>{{data.in, data.out, data.row}});
 }
 
 // Kohort runs at the team size that suits Kokkos best; Kokkos also runs at the others.
@@ -82,22 +92,17 @@ const bool registered = [] {
   std::vector<Run<RowSelections>> selections{{"kohort", run<CopyIf<true>, 128>},
                                              {"kokkos", run<CopyIf<false>, 128>}};
   if constexpr (on_gpu) {
-    scans.insert(scans.end(), {{"kohort_32", run<Scan<true>, 32>},
-                               {"kohort_64", run<Scan<true>, 64>},
-                               {"kohort_256", run<Scan<true>, 256>},
-                               {"kokkos_nested_32", run<NestedScan, 32>},
-                               {"kokkos_nested_64", run<NestedScan, 64>},
+    scans.insert(scans.end(), {{"kokkos_nested_64", run<NestedScan, 64>},
                                {"kokkos_nested_256", run<NestedScan, 256>}});
-    selections.insert(selections.end(), {{"kohort_32", run<CopyIf<true>, 32>},
-                                         {"kohort_64", run<CopyIf<true>, 64>},
-                                         {"kohort_256", run<CopyIf<true>, 256>},
-                                         {"kokkos_32", run<CopyIf<false>, 32>},
-                                         {"kokkos_64", run<CopyIf<false>, 64>},
+    selections.insert(selections.end(), {{"kokkos_64", run<CopyIf<false>, 64>},
                                          {"kokkos_256", run<CopyIf<false>, 256>}});
     add<RowScans>("team_scan_32", 26,
-                  {{"kohort", run<Scan<true>, 32>},
-                   {"kokkos", run<Scan<false>, 32>},
-                   {"kokkos_nested", run<NestedScan, 32>}},
+                  {{"kohort", run<Scan<true>, 32, 16>},
+                   {"kokkos", run<Scan<false>, 32, 16>},
+                   {"kokkos_nested", run<NestedScan, 32, 16>},
+                   {"kohort_one_row", run<Scan<true>, 32>},
+                   {"kokkos_one_row", run<Scan<false>, 32>},
+                   {"kokkos_nested_one_row", run<NestedScan, 32>}},
                   32, 1);
   }
   add<RowScans>("team_scan_4096", log2_size, scans, 4096, 1);

@@ -81,8 +81,7 @@ void add_gpu_targets() {
   using Theirs = SortKeys<false, std::uint32_t>;
   add<Words>("team_sort_4096", 26,
              {{"kohort", run<Ours, 256>},
-              {"kohort_512", run<Ours, 512>},
-              {"kohort_128", run<Ours, 128>},
+
               {"kokkos", run<Theirs, 256>},
               {"kokkos_128", run<Theirs, 128>},
               {"kokkos_512", run<Theirs, 512>},
@@ -90,21 +89,20 @@ void add_gpu_targets() {
              4096, false);
   add<Words>(
       "team_stable_sort_4096", 26,
-      {{"kohort", stable<256>}, {"kokkos", run<Theirs, 256>}, {"kokkos_512", run<Theirs, 512>}},
+      {{"kohort", stable<512>}, {"kokkos", run<Theirs, 256>}, {"kokkos_512", run<Theirs, 512>}},
       4096, false);
   add<Floats>("team_stable_sort_f32_4096", 26,
-              {{"kohort", stable<256>}, {"kokkos", run<SortKeys<false, float>, 256>}}, 4096, false);
+              {{"kohort", stable<512>}, {"kokkos", run<SortKeys<false, float>, 512>}}, 4096, false);
   add<Pairs>("team_sort_by_key_256", 25,
              {{"kohort", run<SortPairs<true>, 32>},
-              {"kohort_64", run<SortPairs<true>, 64>},
-              {"kohort_128", run<SortPairs<true>, 128>},
+
               {"kokkos", run<SortPairs<false>, 32>},
               {"kokkos_64", run<SortPairs<false>, 64>},
               {"kokkos_128", run<SortPairs<false>, 128>}},
              256, true);
   add<Pairs>("team_sort_by_key_32", 25,
              {{"kohort", run<SortPairs<true>, 32>},
-              {"kohort_16", run<SortPairs<true>, 16>},
+
               {"kokkos", run<SortPairs<false>, 32>},
               {"kokkos_16", run<SortPairs<false>, 16>}},
              32, true);

@@ -51,9 +51,9 @@ void copy(Case<std::uint32_t>& data) {
       });
 }
 
-template <class T, class... Shape>
+template <class T>
 void transpose(Case<T>& data) {
-  using Plan = Kohort::Plan<Exec, Kohort::Exchange<T>, Shape...>;
+  using Plan = Kohort::Plan<Exec, Kohort::Exchange<T>>;
   const auto in = data.in;
   const auto out = data.out;
   Kokkos::parallel_for(
@@ -69,9 +69,7 @@ void transpose(Case<T>& data) {
 
 template <class T, int Few, int Many>
 void add_transposes(const std::string& name, int log2_size) {
-  std::vector<Run<Case<T>>> runs{{"kohort", transpose<T>},
-                                 {"kohort_few", transpose<T, Kohort::DeviceShape<256, Few>>},
-                                 {"kohort_many", transpose<T, Kohort::DeviceShape<128, Many>>}};
+  std::vector<Run<Case<T>>> runs{{"kohort", transpose<T>}};
 #ifdef KOHORT_BENCH_CUB
   using namespace cub;
   runs.insert(

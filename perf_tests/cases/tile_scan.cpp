@@ -24,7 +24,8 @@ template <int Threads, int Repeats, class... Arrangement>
 void scan(RowScans& data) {
   using T = RowScans::T;
   using Plan = Kohort::Plan<Exec, Kohort::Shape<Threads, scan_tile / Threads>,
-                            Kohort::Load<T, Arrangement...>, Kohort::Scan<T>>;
+                            Kohort::Load<T, Arrangement...>, Kohort::Scan<T>,
+                            Kohort::ResidentTeams<(Threads > 64 ? 896 : 512) / Threads>>;
   const auto in = Kohort::read_only(data.in);
   const auto out = data.out;
   Kokkos::parallel_for(
@@ -63,6 +64,8 @@ void add_scans(const std::string& name, int log2_size, std::vector<Run<RowScans>
   using namespace cub;
   runs.insert(runs.end(), {{"cub_warps_256", cub_scan<256, Repeats, BLOCK_SCAN_WARP_SCANS>},
                            {"cub_warps_128", cub_scan<128, Repeats, BLOCK_SCAN_WARP_SCANS>},
+                           {"cub_warps_64", cub_scan<64, Repeats, BLOCK_SCAN_WARP_SCANS>},
+                           {"cub_raking_64", cub_scan<64, Repeats, BLOCK_SCAN_RAKING_MEMOIZE>},
                            {"cub_raking_256", cub_scan<256, Repeats, BLOCK_SCAN_RAKING_MEMOIZE>},
                            {"cub_raking_128", cub_scan<128, Repeats, BLOCK_SCAN_RAKING_MEMOIZE>}});
   add<RowScans>(name, log2_size, runs, scan_tile, Repeats);
@@ -97,7 +100,8 @@ struct Reductions : Data {
 template <int Threads>
 void reduce(Reductions& data) {
   using Plan =
-      Kohort::Plan<Exec, Kohort::Shape<Threads, reduce_tile / Threads>, Kohort::Reduce<double>>;
+      Kohort::Plan<Exec, Kohort::Shape<Threads, reduce_tile / Threads>, Kohort::Reduce<double>,
+                   Kohort::ResidentTeams<(Threads > 64 ? 1152 : 640) / Threads>>;
   const auto in = data.in;
   const auto out = data.out;
   const double one = data.one;
@@ -142,10 +146,12 @@ const bool registered = [] {
   add_scans<1>("tile_scan_u32", 28, {{"kohort", scan<256, 1>}, {"kohort_512", scan<512, 1>}});
   add_scans<resident_repeats>("tile_scan_resident_u32", 26,
                               {{"kohort", scan<128, resident_repeats, Blocked>},
-                               {"kohort_256", scan<256, resident_repeats, Blocked>}});
+                               {"kohort_64", scan<64, resident_repeats, Blocked>}});
   add<Reductions>("tile_reduce_resident_f64", 26,
                   {{"kohort", reduce<128>},
-                   {"kohort_256", reduce<256>},
+                   {"kohort_64", reduce<64>},
+                   {"cub_warps_64", cub_reduce<64, BLOCK_REDUCE_WARP_REDUCTIONS>},
+                   {"cub_raking_64", cub_reduce<64, BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY>},
                    {"cub_warps_256", cub_reduce<256, BLOCK_REDUCE_WARP_REDUCTIONS>},
                    {"cub_warps_128", cub_reduce<128, BLOCK_REDUCE_WARP_REDUCTIONS>},
                    {"cub_raking_256", cub_reduce<256, BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY>},

@@ -94,9 +94,9 @@ void cub_merge(Doubles& data) {
 
 const bool registered = [] {
   add<Words>("tile_radix_sort_u32", 26,
-             {{"kohort", radix<256, 4>},
-              {"kohort_256_3", radix<256, 3>},
-              {"kohort_128", radix<128, 5>},
+             {{"kohort", radix<128, 5>},
+              {"kohort_256", radix<256, 4>},
+              {"kohort_128_4", radix<128, 4>},
               {"cub_256_4bits", cub_radix<256, 4>},
               {"cub_256_5bits", cub_radix<256, 5>},
               {"cub_256_6bits", cub_radix<256, 6>},
@@ -104,8 +104,8 @@ const bool registered = [] {
               {"cub_128_6bits", cub_radix<128, 6>}},
              radix_tile, false);
   add<Doubles>("tile_merge_sort_f64", 26,
-               {{"kohort", merge<256>},
-                {"kohort_128", merge<128>},
+               {{"kohort", merge<128>},
+                {"kohort_256", merge<256>},
                 {"cub_128", cub_merge<128>},
                 {"cub_256", cub_merge<256>},
                 {"cub_512", cub_merge<512>}},

@@ -3,6 +3,7 @@
 
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
 #include <fstream>
 #include <sstream>
 
@@ -11,7 +12,7 @@ namespace {
 
 constexpr int repetitions = 9;
 constexpr double least_seconds = 0.003;
-constexpr int most_runs = 50;
+constexpr std::size_t most_runs = 50;
 
 // One case's data lives at a time.
 std::unique_ptr<Data> current_data;
@@ -47,10 +48,13 @@ void measure(benchmark::State& state, const std::string& key,
     last_checked = key + implementation.name;
   }
   for ([[maybe_unused]] auto iteration : state) {
-    double total = 0;
-    int runs = 0;
-    for (; total < least_seconds && runs < most_runs; ++runs) total += time_once(implementation);
-    state.SetIterationTime(total / runs);
+    std::vector<double> times;
+    for (double total = 0; total < least_seconds && times.size() < most_runs;
+         total += times.back()) {
+      times.push_back(time_once(implementation));
+    }
+    std::sort(times.begin(), times.end());
+    state.SetIterationTime(times[times.size() / 2]);
   }
   state.SetBytesProcessed(current_data->bytes);
 }

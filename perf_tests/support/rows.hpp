@@ -87,11 +87,16 @@ struct RowSorts : Data {
 
 using Member = Kokkos::TeamPolicy<Exec>::member_type;
 
+template <class T>
+KOKKOS_INLINE_FUNCTION auto row_of(const Vector<T>& items, std::int64_t index, int length) {
+  using Row = Kokkos::View<T*, Exec::memory_space, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
+  return Row(items.data() + index * length, length);
+}
+
 /// The row of a team's league rank.
 template <class T>
 KOKKOS_INLINE_FUNCTION auto row_of(const Vector<T>& items, const Member& member, int length) {
-  using Row = Kokkos::View<T*, Exec::memory_space, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
-  return Row(items.data() + std::int64_t{member.league_rank()} * length, length);
+  return row_of(items, member.league_rank(), length);
 }
 
 /// A team per row: of `threads` on a GPU, and of one thread on a CPU.

@@ -32,9 +32,11 @@ struct PickSmaller {
   /// spares each comparison the wait for the one before.
   template <class T, class Index>
   KOHORT_FUNCTION void add_in_order(Located<T, Index>& best, const Located<T, Index>& later) const {
-    if (KOHORT_RARELY(Last ? !compare(best.value, later.value)
-                           : compare(later.value, best.value))) {
-      best = later;
+    if (KOHORT_RARELY(compare(later.value, best.value))) best = later;
+    if constexpr (Last) {
+      // Ties may be common, so they get arithmetic and no branch.
+      const Index tie = compare(best.value, later.value) ? 0 : -1;
+      best.position = (later.position & tie) | (best.position & ~tie);
     }
   }
 };

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+#include <Kohort/team/reduce.hpp>
 #include <Kohort/team/reduce_by_key.hpp>
 #include <Kohort/team/scan.hpp>
 #include <numeric>
@@ -64,6 +65,11 @@ struct Widen {
                            Kokkos::Experimental::end(in), Kokkos::Experimental::begin(out),
                            std::int64_t{1} << 40);
     in_last_thread(member, spoil);
+    const std::int64_t total =
+        Kohort::reduce(Kohort::in_scratch(member, buffer), in, std::int64_t{0});
+    in_last_thread(member, spoil);
+    if (total < 0 || total > std::int64_t{255} * in.extent_int(0))
+      Kokkos::abort("the buffer was not free");
   }
 };
 

@@ -75,11 +75,19 @@ TYPED_TEST(TileScan, KeepsOperandOrderAcrossRows) {
   check<TypeParam, typename TypeParam::T, Runs<TypeParam>, Compose>();
 }
 
-TYPED_TEST(TileScan, SumsBlocked) { check<TypeParam, unsigned, Kohort::Blocked, Kohort::Plus>(); }
+TYPED_TEST(TileScan, SumsBlocked) {
+  check<TypeParam, std::conditional_t<sizeof(typename TypeParam::T) == 8, std::uint64_t, unsigned>,
+        Kohort::Blocked, Kohort::Plus>();
+}
+
+TEST(TileScanSums, AcrossRows) {
+  using Case = TileCase<MainSpace, odd_threads<MainSpace>, 8, unsigned>;
+  check<Case, unsigned, Runs<Case>, Kohort::Plus>();
+}
 
 template <class T, int Threads, int Items>
 using SmallPlan =
-    Kohort::Plan<MainSpace, Kohort::Scan<T>, Kohort::ArgReduce<T>,
+    Kohort::Plan<MainSpace, Kohort::Reduce<T>, Kohort::ArgReduce<T>,
                  Kohort::DeviceShape<Threads, Items>, Kohort::HostShape<1, Threads * Items>>;
 
 struct AddParts {
@@ -163,8 +171,8 @@ void check_extremes(const typename Plan::execution_space& space, const std::vect
 KOHORT_TEST_SUITE(TileReduce, FewTileCases);
 
 TYPED_TEST(TileReduce, ArgMinArgMaxSumAndKokkosReducers) {
-  using Plan =
-      Kohort::Plan<typename TypeParam::Space, typename TypeParam::Shape, Kohort::ArgReduce<int>>;
+  using Plan = Kohort::Plan<typename TypeParam::Space, typename TypeParam::Shape,
+                            Kohort::ArgReduce<int>, Kohort::Reduce<int>>;
   for_tile_counts<Plan>([](const auto& space, int count) {
     check_extremes<Plan>(space, random_ints(2 * count, -60, -2));
   });

@@ -69,6 +69,7 @@ class SubgroupEngine {
     barrier();
   }
 
+  /// Must follow a barrier. Threads may still be reading the buffer when it returns.
   template <class T, class Op, class Item>
   KOHORT_FUNCTION Partial<T, Op> reduce(std::int64_t count, const Item& item, const Op& op) const {
     const auto group = subgroup();
@@ -80,7 +81,7 @@ class SubgroupEngine {
       if (group.id() < groups) {
         const T own = reduce_strided<T>(count, groups * width, item, op);
         total = Partial<T, Op>(
-            reduce_lanes(group, own, op, clamp_count(count - group.id() * width, width)));
+            reduce_first(group, own, op, clamp_count(count - group.id() * width, width)));
       }
     } else {
       // Each subgroup takes one stretch, and each lane a few neighbours at a time.
@@ -101,9 +102,7 @@ class SubgroupEngine {
         if (group.elect()) total.add(row, op);
       }
     }
-    total = combine_subgroups(*this, total.value(), group.elect(), groups, op).all;
-    barrier();
-    return total;
+    return combine_subgroups<true>(*this, total.value(), group.elect(), groups, op).all;
   }
 
   template <bool Inclusive, class T, class Op, class Source, class Transform, class Destination>

@@ -21,8 +21,6 @@ class Chunk {
       std::is_integral_v<Key> && std::is_same_v<Compare, Less> && !has_values<Value>;
 
  public:
-  static constexpr int size = Places::size;
-
   /// Sorts the chunk if `unsorted`, and otherwise takes the last steps of a longer merge.
   template <class Data>
   KOHORT_FUNCTION static void run(const Group& group, const Data& data, unsigned first, int count,
@@ -40,7 +38,7 @@ class Chunk {
     if (unsorted) chunk.m_hand.sort(compare);
     // `lanes` take part in each merge; a longer merge enters the loop at its last round.
     KOHORT_NO_UNROLL
-    for (int lanes = unsorted ? 2 : 2 * Group::width; !unsorted || lanes / 2 * Items < count;
+    for (int lanes = unsorted ? 2 : 2 * group.size(); !unsorted || lanes / 2 * Items < count;
          lanes *= 2) {
       if (unsorted) chunk.template cross<true>(lanes - 1, lanes / 2);
       KOHORT_NO_UNROLL
@@ -105,35 +103,73 @@ class Chunk {
   Hand<Key, std::conditional_t<has_values<Value>, int, NoValues>, Items> m_hand;
 };
 
+/// A thread's vector lanes, as a team of one subgroup for the sort below.
+template <class Backend>
+class VectorLanes {
+ public:
+  using backend_type = Backend;
+  /// An upper limit.
+  static constexpr int width = Backend::width;
+
+  KOHORT_FUNCTION explicit VectorLanes(int lanes) : m_lanes(lanes) {}
+
+  KOHORT_FUNCTION int size() const { return Backend::unhoisted(m_lanes); }
+  KOHORT_FUNCTION int lane() const { return Backend::unhoisted(Backend::lane()) & (m_lanes - 1); }
+  KOHORT_FUNCTION int rank() const { return lane(); }
+  KOHORT_FUNCTION static int id() { return 0; }
+  KOHORT_FUNCTION static int whole_subgroups() { return 1; }
+  KOHORT_FUNCTION VectorLanes subgroup() const { return *this; }
+
+  KOHORT_FUNCTION void barrier() const {
+    if (m_lanes > 1) Backend::sync(mask());
+  }
+
+  template <class T>
+  KOHORT_FUNCTION T broadcast(const T& value, int source) const {
+    return shuffle<Backend>(mask(), value, first() + source);
+  }
+
+ private:
+  KOHORT_FUNCTION int first() const { return Backend::unhoisted(Backend::lane()) & -m_lanes; }
+  KOHORT_FUNCTION auto mask() const { return low_bits<typename Backend::Mask>(m_lanes) << first(); }
+
+  int m_lanes;
+};
+
 /// The whole sort. A team with no whole subgroup takes all steps in memory.
-template <class Key, class Value, class Engine, class Data, class Compare>
-KOHORT_FUNCTION void subgroup_network_sort(const Engine& team, const Data& data, int count,
+template <class Key, class Value, class Team, class Data, class Compare>
+KOHORT_FUNCTION void subgroup_network_sort(const Team& team, const Data& data, int count,
                                            const Compare& compare) {
   using Group = decltype(team.subgroup());
   constexpr int items = hand_size<Key, Value>;
-  using Long = Chunk<Key, Value, items, Group, Compare>;
-  if (count <= Group::width && team.whole_subgroups() != 0) {
-    // One key per lane keeps more lanes busy.
+  constexpr int fewer = items == 8 ? 4 : 1;
+  const int lanes = team.subgroup().size();
+  if (count <= lanes * fewer && team.whole_subgroups() != 0) {
+    // Fewer keys per lane keep more lanes busy.
     const Group group = team.subgroup();
-    if (group.id() == 0)
+    if (group.id() == 0 && (fewer == 1 || count <= lanes)) {
       Chunk<Key, Value, 1, Group, Compare>::run(group, data, 0, count, true, compare);
+    } else if (group.id() == 0) {
+      Chunk<Key, Value, fewer, Group, Compare>::run(group, data, 0, count, true, compare);
+    }
     team.barrier();
     return;
   }
 
   const auto total = static_cast<unsigned>(count);
+  const auto chunk = static_cast<unsigned>(lanes * items);
   KOHORT_NO_UNROLL
-  for (unsigned size = team.whole_subgroups() != 0 ? Long::size : items;; size *= 2) {
+  for (unsigned size = team.whole_subgroups() != 0 ? chunk : items;; size *= 2) {
     const int groups = team.whole_subgroups();
     const Network<Key, Value, Data, Compare> network{data, compare, count, team.rank(),
                                                      team.size()};
-    network.merge(size, groups != 0 ? Long::size : 1, [&] { team.barrier(); });
+    network.merge(size, groups != 0 ? chunk : 1, [&] { team.barrier(); });
     const int id = team.subgroup().id();
     KOHORT_NO_UNROLL
-    for (unsigned first = id * Long::size; id < groups && first < total;
-         first += groups * Long::size) {
-      Long::run(team.subgroup(), data, first, static_cast<int>(smaller(total - first, Long::size)),
-                size == Long::size, compare);
+    for (unsigned first = id * chunk; id < groups && first < total; first += groups * chunk) {
+      Chunk<Key, Value, items, Group, Compare>::run(team.subgroup(), data, first,
+                                                    static_cast<int>(smaller(total - first, chunk)),
+                                                    size == chunk, compare);
     }
     team.barrier();
     if (size >= total) return;

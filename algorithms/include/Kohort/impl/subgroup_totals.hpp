@@ -20,6 +20,15 @@ struct PerSubgroupStep : Step<T> {
                                                          sizeof(Shared);
 };
 
+/// Gives lane 0 the combination of the first `lanes` lanes, in hardware where it can.
+template <class Group, class T, class Op>
+KOHORT_FUNCTION T reduce_first(const Group& group, const T& value, const Op& op, int lanes) {
+  if constexpr (Group::backend_type::template can_reduce<T, Op>) {
+    if (lanes == group.size()) return reduce(group, value, op);
+  }
+  return reduce_lanes(group, value, op, lanes);
+}
+
 template <class T, class Op>
 struct SubgroupTotals {
   /// Of the subgroups before the caller's.
@@ -27,14 +36,15 @@ struct SubgroupTotals {
   Partial<T, Op> all;
 };
 
-/// Combines the totals of the first `groups` subgroups. In each, one lane is the `holder`.
-template <class Team, class T, class Op>
+/// Combines the totals of the first `groups` subgroups. In each, one lane is the `holder`. `Fresh`
+/// says that the team has passed a barrier since it last used its scratch.
+template <bool Fresh = false, class Team, class T, class Op>
 KOHORT_FUNCTION SubgroupTotals<T, Op> combine_subgroups(const Team& team, const T& total,
                                                         bool holder, int groups, const Op& op) {
   using Backend = typename Team::backend_type;
   const auto group = team.subgroup();
   auto* totals = reinterpret_cast<T*>(team.impl_scratch());
-  team.barrier();
+  if constexpr (!Fresh) team.barrier();
   if (holder && group.id() < groups) totals[group.id()] = total;
   team.barrier();
 

@@ -30,6 +30,7 @@ class TileScan {
       if (lanes == 0) break;
       Sum run;
       for_each_in_row(tile, row, [&](int i) { run.add(static_cast<T>(item(i)), op); });
+      m_runs[row] = run;
       const T through = scan_lanes(group, run.value(), op, tile.full() ? group.width : lanes);
       m_before[row] = m_total;
       m_before[row].add(Sum(group.shuffle_up(through, 1), group.lane() > 0 && group.lane() < lanes),
@@ -71,6 +72,25 @@ class TileScan {
     }
   }
 
+  /// Replaces each valid integer by the sum of `prefix` and all earlier ones. Subtracting from the
+  /// end of each run leaves every result in its item's register; adding would shift them all by
+  /// one.
+  template <class Tile>
+  KOHORT_FUNCTION void exclusive_sums(Tile& tile, Sum prefix) const {
+    prefix.add(m_earlier_subgroups, m_op);
+    KOHORT_UNROLL
+    for (int row = 0; row < Layout::rows; ++row) {
+      Sum end = prefix;
+      end.add(m_before[row], m_op);
+      end.add(m_runs[row], m_op);
+      T running = end.value();
+      KOHORT_UNROLL
+      for (int i = (row + 1) * Layout::run - 1; i >= row * Layout::run; --i) {
+        if (tile.valid(i)) tile[i] = running = static_cast<T>(running - tile[i]);
+      }
+    }
+  }
+
  private:
   template <class Tile, class Visit>
   KOHORT_FUNCTION static void for_each_in_row(const Tile& tile, int row, const Visit& visit) {
@@ -87,6 +107,7 @@ class TileScan {
   const Op& m_op;
   /// Of the subgroup's items before each of the thread's runs.
   Sum m_before[Layout::rows];
+  Sum m_runs[Layout::rows];
   Sum m_earlier_subgroups;
   Sum m_total;
 };
@@ -124,13 +145,7 @@ KOHORT_FUNCTION Partial<T, Op> reduce_tile(const Team& team, const Tile& tile, c
     for_each(tile, [&](int i) { own.add(static_cast<T>(item(i)), op); });
     const auto group = team.subgroup();
     const int lanes = tile.full() ? group.size() : group.size_of(group.ballot(tile.valid(0)));
-    T total = own.value();
-    if constexpr (Team::backend_type::template can_reduce<T, Op>) {
-      total =
-          lanes == group.size() ? reduce(group, total, op) : reduce_lanes(group, total, op, lanes);
-    } else {
-      total = reduce_lanes(group, total, op, lanes);
-    }
+    const T total = reduce_first(group, own.value(), op, lanes);
     if constexpr (Team::subgroups == 1) {
       return {group.broadcast(total), lanes > 0};
     } else {

@@ -42,9 +42,7 @@ KOHORT_FUNCTION auto reduce_located(const Caller& caller, const Items& items, co
   const auto item = [&](std::int64_t i) {
     return make(Located<ItemOf<Items>, std::int64_t>{read<CallerBackend<Caller>>(source, i), i});
   };
-  return on_engine(caller, [&](const auto& engine) KOHORT_INLINE_LAMBDA {
-    return engine.template reduce<decltype(item(0))>(length(items), item, op).value();
-  });
+  return reduce_on_engine<decltype(item(0))>(caller, length(items), item, op).value();
 }
 
 }  // namespace Impl

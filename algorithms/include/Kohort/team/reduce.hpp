@@ -14,11 +14,7 @@ KOHORT_FUNCTION T team_reduce(const Caller& caller, std::int64_t count, const It
                               const T& initial, const Op& op) {
   require_team_callable<Caller, Op, T, T>();
   Partial<T, Op> total(initial);
-  total.add(on_engine(caller,
-                      [&](const auto& engine) KOHORT_INLINE_LAMBDA {
-                        return engine.template reduce<T>(count, item, op);
-                      }),
-            op);
+  total.add(reduce_on_engine<T>(caller, count, item, op), op);
   return total.value();
 }
 
@@ -65,8 +61,19 @@ template <Impl::TeamCaller Caller, Impl::Sequence Items, class Predicate>
 KOHORT_FUNCTION std::ptrdiff_t count_if(const Caller& caller, const Items& items,
                                         const Predicate& predicate) {
   Impl::require_team_callable<Caller, Predicate, Impl::ItemOf<Items>>();
-  return Kohort::transform_reduce(caller, items, std::ptrdiff_t{0}, Plus{},
-                                  [&](const auto& item) { return predicate(item) ? 1 : 0; });
+  const auto source = Impl::team_input(caller, items);
+  // Counts of 32 bits are cheaper to combine, so a longer View is taken in parts.
+  constexpr int part = 1 << 30;
+  std::ptrdiff_t total = 0;
+  KOHORT_NO_UNROLL
+  for (std::int64_t first = 0; first < Impl::length(items); first += part) {
+    const auto one = [&](std::int64_t i) {
+      return predicate(Impl::read<Impl::CallerBackend<Caller>>(source + first, i)) ? 1 : 0;
+    };
+    total += Impl::team_reduce(caller, Impl::clamp_count(Impl::length(items) - first, part), one, 0,
+                               Plus{});
+  }
+  return total;
 }
 
 KOHORT_IMPL_TEAM_ITERATOR_FORM(transform_reduce)

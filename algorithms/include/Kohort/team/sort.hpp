@@ -60,12 +60,8 @@ KOHORT_FUNCTION void thread_sort(const Member& member, const Keys& keys, const V
   const auto data = sort_data<Compare>(member, keys, values);
   const auto count = Backend::unhoisted(static_cast<int>(length(keys)));
   if constexpr (Backend::width > 1) {
-    const int lanes = Backend::vector_length(member);
-    const int lane = Backend::lane() & (lanes - 1);
-    const auto mask = low_bits<typename Backend::Mask>(lanes) << (Backend::lane() - lane);
-    network_sort<Key, Value>(data, count, compare, lane, lanes, [&] {
-      if (lanes > 1) Backend::sync(mask);
-    });
+    subgroup_network_sort<Key, Value>(VectorLanes<Backend>(Backend::vector_length(member)), data,
+                                      count, compare);
   } else {
     sort_alone<Key, Value>(member, data, count, compare);
   }

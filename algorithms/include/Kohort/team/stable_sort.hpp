@@ -4,16 +4,16 @@
 // Stable sorts of a View by a team, in the caller's scratch: a contiguous View of any type at
 // either level, whose contents are lost. All threads call, and see the result.
 
-#include <Kohort/team/sort.hpp>
+#include <Kohort/impl/serial_sort.hpp>
+#include <Kohort/impl/sort_views.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 namespace Impl {
 
 /// The items that a thread merges at a time, within 64 registers.
 template <class Key, class Value>
-inline constexpr int merge_hand_size = has_values<Value>
-                                           ? hand_size<Key, Value>
-                                           : (sizeof(Key) <= 8 ? 2 : 1) * hand_size<Key, Value>;
+inline constexpr int merge_hand_size =
+    !has_values<Value> && sizeof(Key) <= 8 ? 8 : hand_size<Key, Value>;
 
 template <class Key, class Value>
 inline constexpr std::size_t spare_alignment = largest<widest_word, alignof(Key), alignof(Value)>;
@@ -76,35 +76,30 @@ KOHORT_FUNCTION void team_stable_sort(const Caller& caller, const Keys& keys, co
             }));
 
   const ChunkEngine threads(member);
-  if constexpr (Backend::width > 1 && std::is_integral_v<Key> &&
-                is_one_of<Compare, Less, Greater> && !has_values<Value>) {
-    team_sort(caller, keys, values, compare);  // Equal integers are indistinguishable.
-  } else {
-    enter_together(member);
-    if constexpr (!Backend::is_gpu) {
-      if (threads.size() == 1) return serial_stable_sort<Key>(data, spare, count, compare);
-    }
-    constexpr std::int64_t share = Backend::is_gpu ? 8 : 256;
-    const auto in_shares = [&](const auto& work) KOHORT_INLINE_LAMBDA {
-      threads.in_each_thread([&]() KOHORT_INLINE_LAMBDA {
-        for (std::int64_t first = threads.rank() * share; first < count;
-             first += threads.size() * share) {
-          work(first, smaller(first + share, count));
-        }
-      });
-    };
-    std::int64_t sorted = 4;
-    if constexpr (Backend::width > 1) {
-      sorted = sort_stretches_in_registers<Key, Value>(SubgroupEngine(member, buffer), data, count,
-                                                       compare);
-    } else {
-      in_shares([&](std::int64_t first, std::int64_t last) {
-        for (; first < last; first += sorted)
-          insertion_sort<Key, Value>(data, first, smaller(first + sorted, last), compare);
-      });
-    }
-    merge_stretches(data, spare, std::int64_t{count}, sorted, compare, in_shares);
+  enter_together(member);
+  if constexpr (!Backend::is_gpu) {
+    if (threads.size() == 1) return serial_stable_sort<Key>(data, spare, count, compare);
   }
+  constexpr std::int64_t share = Backend::is_gpu ? 8 : 256;
+  const auto in_shares = [&](const auto& work) KOHORT_INLINE_LAMBDA {
+    threads.in_each_thread([&]() KOHORT_INLINE_LAMBDA {
+      for (std::int64_t first = threads.rank() * share; first < count;
+           first += threads.size() * share) {
+        work(first, smaller(first + share, count));
+      }
+    });
+  };
+  std::int64_t sorted = 4;
+  if constexpr (Backend::width > 1) {
+    sorted = sort_stretches_in_registers<Key, Value>(SubgroupEngine(member, buffer), data, count,
+                                                     compare);
+  } else {
+    in_shares([&](std::int64_t first, std::int64_t last) {
+      for (; first < last; first += sorted)
+        insertion_sort<Key, Value>(data, first, smaller(first + sorted, last), compare);
+    });
+  }
+  merge_stretches(data, spare, std::int64_t{count}, sorted, compare, in_shares);
 }
 
 }  // namespace Impl

@@ -9,9 +9,46 @@
 
 namespace Kohort::inline KOHORT_MODE {
 
+namespace Impl {
+
+/// Whether a reduction may gather every thread's value in scratch. One subgroup then shuffles in
+/// place of all, and shuffles are what limits a reduction of small values.
+template <class Backend, int Threads, class T>
+inline constexpr bool folds_in_scratch = Backend::width > 1 &&
+                                         Threads > Backend::width&& Threads % Backend::width == 0 &&
+                                         sizeof(T) <= 8;
+
+/// Combines one value from every thread, in any order.
+template <class Team, class T, class Op>
+KOHORT_FUNCTION T fold_in_scratch(const Team& team, T value, const Op& op) {
+  const auto group = team.subgroup();
+  auto* values = reinterpret_cast<T*>(team.impl_scratch());
+  team.barrier();
+  if (group.id() != 0) values[team.rank()] = value;
+  team.barrier();
+  if (group.id() == 0) {
+    KOHORT_UNROLL
+    for (int other = 1; other < Team::subgroups; ++other) {
+      value = static_cast<T>(op(value, values[other * group.width + group.lane()]));
+    }
+    value = Kohort::reduce(group, value, op);
+    if (group.elect()) values[0] = value;
+  }
+  team.barrier();
+  return values[0];
+}
+
+}  // namespace Impl
+
 /// The step for `reduce`; with a Kokkos reducer, `T` is the reducer's value type.
 template <class T>
-struct Reduce : Impl::PerSubgroupStep<T> {};
+struct Reduce : Impl::Step<T> {
+  template <class Backend, int Threads, int Items>
+  static constexpr std::size_t scratch_bytes =
+      Impl::folds_in_scratch<Backend, Threads, T>
+          ? Threads * sizeof(T)
+          : Impl::PerSubgroupStep<T>::template scratch_bytes<Backend, Threads, Items>;
+};
 
 /// The step for `arg_min` and `arg_max`.
 template <class T>
@@ -35,6 +72,15 @@ KOHORT_FUNCTION Partial<Result, Op> reduce_items(const Team& team, const Tile& t
   static_assert(has_room<Team, Reduce<Result>>,
                 "Kohort::reduce: the plan has no room; add Kohort::Reduce<T> to it");
   require_shape<Team, Tile>();
+  using Backend = typename Team::backend_type;
+  if constexpr (folds_in_scratch<Backend, Team::threads, Result> && is_commutative<Op, Result> &&
+                !Backend::template can_reduce<Result, Op>) {
+    if (tile.full()) {
+      Partial<Result, Op> own;
+      for_each(tile, [&](int i) { own.add(static_cast<Result>(tile[i]), op); });
+      return Partial<Result, Op>(fold_in_scratch(team, own.value(), op));
+    }
+  }
   return reduce_tile<Result>(
       team, tile, [&](int i) { return tile[i]; }, op);
 }

@@ -21,12 +21,20 @@ KOHORT_FUNCTION T scan_items(const Team& team, Tile<T, Layout>& tile, const Part
                 "Kohort::inclusive_scan and exclusive_scan: the plan has no room; add "
                 "Kohort::Scan<T> to it");
   require_shape<Team, Tile<T, Layout>>();
-  return scan_tile(
-             team, tile, [&](int i) { return tile[i]; }, prefix, op,
-             [&](int i, const T& before, const T& through) {
-               tile[i] = Inclusive ? through : before;
-             })
-      .value();
+  if constexpr (!Inclusive && Team::backend_type::is_gpu && std::is_same_v<Op, Plus> &&
+                std::is_integral_v<T> && sizeof(T) >= sizeof(int)) {
+    const TileScan<T, Layout, Op> scan(
+        team, tile, [&](int i) { return tile[i]; }, op);
+    scan.exclusive_sums(tile, prefix);
+    return prefix.value() + scan.total().value();
+  } else {
+    return scan_tile(
+               team, tile, [&](int i) { return tile[i]; }, prefix, op,
+               [&](int i, const T& before, const T& through) {
+                 tile[i] = Inclusive ? through : before;
+               })
+        .value();
+  }
 }
 
 }  // namespace Impl
