@@ -119,12 +119,12 @@ const bool registered = [] {
   }
   for (const int row : sweep_lengths) {
     const std::string length = std::to_string(row);
-    add<Floats>("sweep_sort_team_" + length, log2_sweep_size,
+    add<Floats>("sweep_sort_team_" + length, on_gpu ? 25 : 22,
                 {{"kohort", run<SortKeys<true, float>>}, {"kokkos", run<SortKeys<false, float>>}},
                 row, false);
-    add<Pairs>("sweep_sort_by_key_team_" + length, log2_sweep_size,
+    add<Pairs>("sweep_sort_by_key_team_" + length, on_gpu ? 25 : 22,
                {{"kohort", run<SortPairs<true>>}, {"kokkos", run<SortPairs<false>>}}, row, true);
-    add<Pairs>("sweep_sort_by_key_thread_" + length, log2_sweep_size,
+    add<Pairs>("sweep_sort_by_key_thread_" + length, on_gpu ? 25 : 22,
                {{"kohort", run_in_threads<true>}, {"kokkos", run_in_threads<false>}}, row, true);
   }
   return true;

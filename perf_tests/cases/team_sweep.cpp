@@ -91,7 +91,7 @@ void launch(const Rows& rows) {
 template <template <bool> class Call>
 bool add_sweep(const std::string& name) {
   for (const int row : sweep_lengths) {
-    add<Case>("sweep_" + name + "_" + std::to_string(row), log2_sweep_size,
+    add<Case>("sweep_" + name + "_" + std::to_string(row), on_gpu ? 25 : 24,
               {{"kohort", [](Case& data) { launch<Call, true>(data.rows); }},
                {"kokkos", [](Case& data) { launch<Call, false>(data.rows); }}},
               row, name == "remove_if" || name == "unique", launch<Call, false>);

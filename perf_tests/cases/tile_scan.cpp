@@ -19,6 +19,7 @@ namespace Bench::tile_scan {
 constexpr int scan_tile = 4096;
 constexpr int reduce_tile = 2048;
 constexpr int resident_repeats = 64;
+constexpr int changed_items = 4;
 
 template <int Threads, int Repeats, class... Arrangement>
 void scan(RowScans& data) {
@@ -92,8 +93,8 @@ struct Reductions : Data {
 
   Vector<double> in;
   Vector<double> out;
-  /// 1, which the compiler does not know: each thread's first item is multiplied by it before
-  /// each sum, so that the sum cannot be lifted out of the loop.
+  /// 1, which the compiler does not know. Each thread's first `changed_items` are multiplied by it
+  /// before each sum, so that no partial sum can be lifted out of the loop.
   double one = 1;
 };
 
@@ -112,7 +113,7 @@ void reduce(Reductions& data) {
         auto tile = Kohort::load(team, in, team.full_span());
         double total = 0;
         for (int i = 0; i < resident_repeats; ++i) {
-          tile[0] *= one;
+          for (int j = 0; j < changed_items; ++j) tile[j] *= one;
           total += Kohort::reduce(team, tile);
         }
         if (team.rank() == 0) out(member.league_rank()) = total;
@@ -127,7 +128,7 @@ __global__ __launch_bounds__(Threads) void cub_reduce_kernel(double* in, double*
   cub::LoadDirectStriped<Threads>(threadIdx.x, in + std::size_t{blockIdx.x} * reduce_tile, items);
   double total = 0;
   for (int i = 0; i < resident_repeats; ++i) {
-    items[0] *= one;
+    for (int j = 0; j < changed_items; ++j) items[j] *= one;
     total += Reduce(storage).Sum(items);
     __syncthreads();
   }
@@ -145,11 +146,11 @@ const bool registered = [] {
   using Kohort::Blocked;
   add_scans<1>("tile_scan_u32", 28, {{"kohort", scan<256, 1>}, {"kohort_512", scan<512, 1>}});
   add_scans<resident_repeats>("tile_scan_resident_u32", 26,
-                              {{"kohort", scan<128, resident_repeats, Blocked>},
-                               {"kohort_64", scan<64, resident_repeats, Blocked>}});
+                              {{"kohort", scan<64, resident_repeats, Blocked>},
+                               {"kohort_128", scan<128, resident_repeats, Blocked>}});
   add<Reductions>("tile_reduce_resident_f64", 26,
-                  {{"kohort", reduce<128>},
-                   {"kohort_64", reduce<64>},
+                  {{"kohort", reduce<64>},
+                   {"kohort_128", reduce<128>},
                    {"cub_warps_64", cub_reduce<64, BLOCK_REDUCE_WARP_REDUCTIONS>},
                    {"cub_raking_64", cub_reduce<64, BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY>},
                    {"cub_warps_256", cub_reduce<256, BLOCK_REDUCE_WARP_REDUCTIONS>},

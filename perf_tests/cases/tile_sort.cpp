@@ -96,7 +96,6 @@ const bool registered = [] {
   add<Words>("tile_radix_sort_u32", 26,
              {{"kohort", radix<128, 5>},
               {"kohort_256", radix<256, 4>},
-              {"kohort_128_4", radix<128, 4>},
               {"cub_256_4bits", cub_radix<256, 4>},
               {"cub_256_5bits", cub_radix<256, 5>},
               {"cub_256_6bits", cub_radix<256, 6>},

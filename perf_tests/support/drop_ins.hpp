@@ -22,7 +22,6 @@ namespace Bench {
 
 /// The row lengths of the sweeps, whose cases are named `sweep_ALGORITHM_LENGTH`.
 inline constexpr int sweep_lengths[] = {8, 32, 128, 512, 4096, 65536};
-inline constexpr int log2_sweep_size = on_gpu ? 25 : 22;
 
 /// A team size that a user would pick for rows of this length.
 constexpr int threads_for(int length) { return std::clamp(length / 2, 32, 256); }

@@ -10,7 +10,8 @@ using namespace Support;
 
 KOHORT_TEST_SUITE(Append, TileCases);
 
-/// Appends the odd items by predicate and the others by flags.
+/// Appends the odd items by predicate and the others by flags, straight after another use of
+/// scratch.
 template <class Plan, class T>
 struct Split {
   View<const T> in;
@@ -21,7 +22,8 @@ struct Split {
 
   KOKKOS_FUNCTION void operator()(const typename Plan::member_type& member) const {
     const auto team = Plan::team(member);
-    const auto tile = Kohort::load(team, in, team.span(in.extent(0)), T(1));
+    const auto tile =
+        Kohort::load<Kohort::Blocked, Kohort::Transpose>(team, in, team.span(in.extent(0)), T(1));
     const auto flags = Kohort::transform(tile, [](const T& item) { return !IsOdd{}(item); });
     Kohort::append(team, tile, IsOdd{}, odd, odd_count);
     Kohort::append<Kohort::Streaming>(team, tile, flags, even, even_count);
@@ -29,8 +31,8 @@ struct Split {
 };
 
 template <class Case>
-using PlanOf =
-    Kohort::Plan<typename Case::Space, typename Case::Shape, Kohort::Append<typename Case::T>>;
+using PlanOf = Kohort::Plan<typename Case::Space, typename Case::Shape,
+                            Kohort::Append<typename Case::T>, Kohort::Exchange<typename Case::T>>;
 
 TYPED_TEST(Append, WritesExactlyTheSelectedItemsAfterThoseAlreadyThere) {
   using T = typename TypeParam::T;

@@ -304,6 +304,12 @@ TEST(AtomicMerging, ANanKeepsTheOtherOperandsFromBeingMergedWithIt) {
   EXPECT_EQ(Emulator::atomics_issued(), 32);
 }
 
+TEST(AtomicMerging, PeersSynchroniseBeforeOneUpdatesForAll) {
+  const OnTeams<MainSpace> run{MainSpace(), {32}};
+  check<Add>(run, std::vector<int>(32, 3), std::vector<double>(32, 1.0), 0.5);
+  EXPECT_EQ(Emulator::atomics_after_sync(), 2);
+}
+
 TEST(AtomicMerging, AddressesFourGibibytesApartAreNotPeers) {
   std::vector<int> ranks(32, -1);
   Emulator::TeamPolicy<32>(MainSpace(), 1, 32).launch([&](const Emulator::Member<32>& member) {

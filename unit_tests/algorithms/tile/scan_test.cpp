@@ -178,6 +178,17 @@ TYPED_TEST(TileReduce, ArgMinArgMaxSumAndKokkosReducers) {
   });
 }
 
+TEST(TileReduceCases, FloatingPointSumsInTeamsOfOneTwoAndFourSubgroups) {
+  const auto check_plan = []<class Plan>(Plan) {
+    for_tile_counts<Plan>([](const auto& space, int count) {
+      check_extremes<Plan>(space, converted<double>(random_ints(2 * count, -60, -2)));
+    });
+  };
+  check_plan(SmallPlan<double, 32, 4>{});
+  check_plan(SmallPlan<double, 64, 8>{});
+  check_plan(SmallPlan<double, 128, 8>{});
+}
+
 TEST(TileReduceCases, ArgMinOfInfinitiesIsTheFirst) {
   check_extremes<SmallPlan<double, 65, 1>>(MainSpace(),
                                            std::vector(4, std::numeric_limits<double>::infinity()));

@@ -27,6 +27,7 @@ struct Machine {
 
 Machine* machine = nullptr;
 std::int64_t atomic_count = 0;
+std::int64_t synced_atomic_count = 0;
 
 Lane& current() { return machine->team->lanes[machine->thread]; }
 
@@ -97,7 +98,7 @@ void run(const Grid& grid, const Settings& settings,
   Machine state{grid, settings, kernel, std::mt19937_64(settings.seed)};
   const std::unique_ptr<Machine, void (*)(Machine*)> running(machine = &state,
                                                              [](Machine*) { machine = nullptr; });
-  atomic_count = 0;
+  atomic_count = synced_atomic_count = 0;
 
   std::vector<int> ranks(grid.teams);
   std::iota(ranks.begin(), ranks.end(), 0);
@@ -120,6 +121,7 @@ void run(const Grid& grid, const Settings& settings,
 }
 
 std::int64_t atomics_issued() { return atomic_count; }
+std::int64_t atomics_after_sync() { return synced_atomic_count; }
 
 bool in_lane() { return machine != nullptr && machine->thread >= 0; }
 int width() { return in_lane() ? machine->grid.width : 1; }
@@ -154,6 +156,7 @@ void publish() {
 
 void count_atomic() {
   ++atomic_count;
+  if (in_lane() && current().mask != 0 && current().kind == Collective::sync) ++synced_atomic_count;
   publish();
 }
 

@@ -48,6 +48,9 @@ void run(const Grid& grid, const Settings& settings,
 
 /// The atomics that the last `run` issued.
 std::int64_t atomics_issued();
+/// Of those, the ones whose lane had synchronised with others since it last exchanged a value. The
+/// emulator's memory is always in order, so this is how a missing ordering shows.
+std::int64_t atomics_after_sync();
 
 // For the running lane.
 

@@ -31,7 +31,7 @@ class ChunkEngine {
   KOHORT_FUNCTION void for_each(std::int64_t count, const Visit& visit) const {
     in_each_thread([&] {
       const Stretch own = Stretch::part(count, size(), rank());
-      KOHORT_NO_UNROLL
+      KOHORT_LONG_LOOP
       for (std::int64_t i = own.begin; i < own.end; ++i) visit(i);
     });
   }

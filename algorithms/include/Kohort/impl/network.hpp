@@ -59,9 +59,9 @@ inline constexpr int hand_size = [] {
 
 /// `Data` are Pairs of cursors; `workers` threads share the work, and the caller is number
 /// `worker`.
-template <class Key, class Value, class Data, class Compare>
+template <class Key, class Value, class Data, class Compare, int Items = hand_size<Key, Value>>
 struct Network {
-  static constexpr int items = hand_size<Key, Value>;
+  static constexpr int items = Items;
   const Data& data;
   const Compare& compare;
   int count;

@@ -27,12 +27,12 @@ KOHORT_FUNCTION Partial<T, Op> serial_reduce(const Stretch& stretch, const Item&
   if constexpr (Partial<T, Op>::has_identity) {
     // Starting at the first item, not the second, keeps vector loads aligned.
     T sum = Partial<T, Op>().value();
-    KOHORT_NO_UNROLL
+    KOHORT_LONG_LOOP
     for (std::int64_t i = stretch.begin; i < stretch.end; ++i) sum += static_cast<T>(item(i));
     return Partial<T, Op>(sum);
   }
   auto total = static_cast<T>(item(stretch.begin));
-  KOHORT_NO_UNROLL
+  KOHORT_LONG_LOOP
   for (std::int64_t i = stretch.begin + 1; i < stretch.end; ++i) {
     add_in_order(op, total, static_cast<T>(item(i)));
   }
@@ -55,7 +55,7 @@ KOHORT_FUNCTION Partial<T, Op> serial_scan(Stretch stretch, const Source source,
   prefix.add(item(stretch.begin), op);
   T running = prefix.value();
   write<Backend>(destination, stretch.begin, Inclusive ? running : before);
-  KOHORT_NO_UNROLL
+  KOHORT_LONG_LOOP
   for (std::int64_t i = stretch.begin + 1; i < stretch.end; ++i) {
     const auto next = static_cast<T>(op(running, item(i)));
     write<Backend>(destination, i, Inclusive ? next : running);

@@ -145,19 +145,22 @@ class SubgroupEngine {
   KOHORT_FUNCTION T reduce_strided(std::int64_t count, int stride, const Item& item,
                                    const Op& op) const {
     constexpr int batch = smaller(floor_power_of_two(64 / sizeof(T)), 4);
-    if (rank() >= count) return blank<T>();
-    auto own = static_cast<T>(item(rank()));
-    std::int64_t next = rank() + stride;
-    for (; next + (batch - 1) * stride < count; next += batch * stride) {
+    Partial<T, Op> own;
+    KOHORT_NO_UNROLL
+    for (std::int64_t next = rank(); next < count; next += batch * stride) {
+      // Beyond the end the first item stands in, so that no read waits behind a branch.
+      const int left = clamp_count(count - next, batch * stride);
+      Uninitialized<T[batch]> items;
       KOHORT_UNROLL
       for (int i = 0; i < batch; ++i)
-        add_in_order(op, own, static_cast<T>(item(next + i * stride)));
+        items.value[i] = static_cast<T>(item(next + (i * stride < left ? i * stride : 0)));
+      KOHORT_UNROLL
+      for (int i = 1; i < batch; ++i) {
+        if (i * stride < left) add_in_order(op, items.value[0], items.value[i]);
+      }
+      own.add(items.value[0], op);
     }
-    KOHORT_UNROLL
-    for (int i = 0; i < batch - 1; ++i) {
-      if (next + i * stride < count) add_in_order(op, own, static_cast<T>(item(next + i * stride)));
-    }
-    return own;
+    return own.value();
   }
 
   template <bool Inclusive, int Items, class Arrangement, class T, class Op, class Source,

@@ -141,7 +141,9 @@ template <class Key, class Value, class Team, class Data, class Compare>
 KOHORT_FUNCTION void subgroup_network_sort(const Team& team, const Data& data, int count,
                                            const Compare& compare) {
   using Group = decltype(team.subgroup());
-  constexpr int items = hand_size<Key, Value>;
+  // Vector lanes, whose number and mask are not constants, leave fewer registers for values.
+  constexpr int items =
+      has_values<Value> && std::is_same_v<Team, Group> ? 2 : hand_size<Key, Value>;
   constexpr int fewer = items == 8 ? 4 : 1;
   const int lanes = team.subgroup().size();
   if (count <= lanes * fewer && team.whole_subgroups() != 0) {
@@ -161,8 +163,8 @@ KOHORT_FUNCTION void subgroup_network_sort(const Team& team, const Data& data, i
   KOHORT_NO_UNROLL
   for (unsigned size = team.whole_subgroups() != 0 ? chunk : items;; size *= 2) {
     const int groups = team.whole_subgroups();
-    const Network<Key, Value, Data, Compare> network{data, compare, count, team.rank(),
-                                                     team.size()};
+    const Network<Key, Value, Data, Compare, items> network{data, compare, count, team.rank(),
+                                                            team.size()};
     network.merge(size, groups != 0 ? chunk : 1, [&] { team.barrier(); });
     const int id = team.subgroup().id();
     KOHORT_NO_UNROLL

@@ -132,6 +132,29 @@ KOHORT_FUNCTION Partial<T, Op> scan_tile(const Team& team, const Tile& tile, con
   return prefix;
 }
 
+/// The combination of the values `item(i)` at the calling thread's valid positions.
+template <class T, class Op, class Tile, class Item>
+KOHORT_FUNCTION Partial<T, Op> reduce_own(const Tile& tile, const Item& item, const Op& op) {
+  Partial<T, Op> own;
+  // Floating-point operations are slow to finish, and the compiler may not reorder them itself.
+  constexpr int chains = 4;
+  if constexpr (std::is_floating_point_v<T> && is_commutative<Op, T> && Tile::items % chains == 0) {
+    if (tile.full()) {
+      T sums[chains];
+      KOHORT_UNROLL
+      for (int i = 0; i < chains; ++i) sums[i] = static_cast<T>(item(i));
+      KOHORT_UNROLL
+      for (int first = chains; first < Tile::items; first += chains) {
+        KOHORT_UNROLL
+        for (int i = 0; i < chains; ++i) add_in_order(op, sums[i], static_cast<T>(item(first + i)));
+      }
+      return Partial<T, Op>(static_cast<T>(op(op(sums[0], sums[1]), op(sums[2], sums[3]))));
+    }
+  }
+  for_each(tile, [&](int i) { own.add(static_cast<T>(item(i)), op); });
+  return own;
+}
+
 /// The combination of the values `item(i)` at a tile's valid positions.
 template <class T, class Op, class Team, class Tile, class Item>
 KOHORT_FUNCTION Partial<T, Op> reduce_tile(const Team& team, const Tile& tile, const Item& item,
@@ -141,8 +164,7 @@ KOHORT_FUNCTION Partial<T, Op> reduce_tile(const Team& team, const Tile& tile, c
     return TileScan<T, Layout, Op>(team, tile, item, op).total();
   } else {
     require_callable<typename Team::backend_type, const Op, const T, const T>();
-    Partial<T, Op> own;
-    for_each(tile, [&](int i) { own.add(static_cast<T>(item(i)), op); });
+    const auto own = reduce_own<T>(tile, item, op);
     const auto group = team.subgroup();
     const int lanes = tile.full() ? group.size() : group.size_of(group.ballot(tile.valid(0)));
     const T total = reduce_first(group, own.value(), op, lanes);

@@ -2,7 +2,8 @@
 #pragma once
 
 // Reductions of a View by a team, with the signatures of Kokkos::Experimental. All threads call,
-// and all get the result. Operands keep their order, so operators need only be associative.
+// and all get the result. Operands keep their order, so operators need only be associative. A
+// transform or predicate may be called more than once on an item.
 
 #include <Kohort/impl/engine.hpp>
 

@@ -15,7 +15,8 @@ namespace Impl {
 /// place of all, and shuffles are what limits a reduction of small values.
 template <class Backend, int Threads, class T>
 inline constexpr bool folds_in_scratch = Backend::width > 1 &&
-                                         Threads > Backend::width&& Threads % Backend::width == 0 &&
+                                         Threads > 2 * Backend::width&& Threads % Backend::width ==
+                                             0 &&
                                          sizeof(T) <= 8;
 
 /// Combines one value from every thread, in any order.
@@ -73,16 +74,15 @@ KOHORT_FUNCTION Partial<Result, Op> reduce_items(const Team& team, const Tile& t
                 "Kohort::reduce: the plan has no room; add Kohort::Reduce<T> to it");
   require_shape<Team, Tile>();
   using Backend = typename Team::backend_type;
+  const auto item = [&](int i) { return tile[i]; };
   if constexpr (folds_in_scratch<Backend, Team::threads, Result> && is_commutative<Op, Result> &&
                 !Backend::template can_reduce<Result, Op>) {
     if (tile.full()) {
-      Partial<Result, Op> own;
-      for_each(tile, [&](int i) { own.add(static_cast<Result>(tile[i]), op); });
+      const auto own = reduce_own<Result>(tile, item, op);
       return Partial<Result, Op>(fold_in_scratch(team, own.value(), op));
     }
   }
-  return reduce_tile<Result>(
-      team, tile, [&](int i) { return tile[i]; }, op);
+  return reduce_tile<Result>(team, tile, item, op);
 }
 
 }  // namespace Impl

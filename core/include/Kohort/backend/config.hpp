@@ -44,6 +44,14 @@
 #define KOHORT_RARELY(condition) __builtin_expect(static_cast<bool>(condition), false)
 #endif
 
+// One thread's loop over many items: short code on a GPU, and on a CPU enough work per branch that
+// the loop's place in memory does not halve its speed.
+#if defined(__GNUC__) && !defined(__CUDACC__) && !defined(__clang__)
+#define KOHORT_LONG_LOOP _Pragma("GCC unroll 4")
+#else
+#define KOHORT_LONG_LOOP KOHORT_NO_UNROLL
+#endif
+
 #if defined(__CUDACC__)
 #define KOHORT_COLD_FUNCTION KOKKOS_FUNCTION __noinline__
 #else
