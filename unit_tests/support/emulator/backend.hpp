@@ -35,8 +35,8 @@ struct EmulatedLanes : PortableBackend<true> {
     return Emulator::collective(Collective::ballot, mask, predicate ? 1 : 0);
   }
 
-  static Mask agree(Mask mask, std::uint32_t word, std::uint32_t bit) {
-    return match_any(mask, word & bit);
+  static Mask agree(std::uint32_t word, std::uint32_t bit) {
+    return match_any(all_lanes(), word & bit);
   }
 
   static Mask match_any(Mask mask, std::uint32_t word) {

@@ -76,11 +76,14 @@ class DigitRanker {
 
   template <class Group>
   KOHORT_FUNCTION static auto match(const Group& group, unsigned value) {
-    auto peers = group.impl_mask();
-    KOHORT_UNROLL
-    for (int bit = 0; bit < bits; ++bit)
-      peers &= Backend::agree(group.impl_mask(), value, 1U << bit);
-    return peers;
+    if constexpr (Group::is_whole) {
+      auto peers = group.impl_mask();
+      KOHORT_UNROLL
+      for (int bit = 0; bit < bits; ++bit) peers &= Backend::agree(value, 1U << bit);
+      return peers;
+    } else {
+      return Backend::match_any(group.impl_mask(), value);
+    }
   }
 
   /// Replaces each subgroup's count of each digit by the rank of the first such item.

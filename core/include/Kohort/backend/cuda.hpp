@@ -105,14 +105,15 @@ struct CudaBackend : PortableBackend<true> {
   }
 
   // From C++ the compiler tests each bit twice, in five instructions where two or three will do.
-  KOHORT_FUNCTION static Mask agree(Mask mask, std::uint32_t word, std::uint32_t bit) {
+  // With a mask that is no constant, ptxas 13.0 runs out of predicate registers on this code.
+  KOHORT_FUNCTION static Mask agree(std::uint32_t word, std::uint32_t bit) {
     KOHORT_IMPL_ON_CUDA(Mask same; asm volatile("{ .reg .pred is_clear;"
                                                 "setp.eq.u32 is_clear, %1, 0;"
-                                                "vote.sync.ballot.b32 %0, !is_clear, %2;"
+                                                "vote.sync.ballot.b32 %0, !is_clear, 0xffffffff;"
                                                 "@is_clear xor.b32 %0, %0, 0xffffffff; }"
                                                 : "=r"(same)
-                                                : "r"(word & bit), "r"(mask));
-                        return same & mask);
+                                                : "r"(word & bit));
+                        return same);
   }
 
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
@@ -126,7 +127,10 @@ struct CudaBackend : PortableBackend<true> {
 #else
   KOHORT_FUNCTION static Mask match_any(Mask mask, std::uint32_t word) {
     Mask peers = mask;
-    for (std::uint32_t bit = 1; bit != 0; bit *= 2) peers &= agree(mask, word, bit);
+    for (std::uint32_t bit = 1; bit != 0; bit *= 2) {
+      const Mask ones = ballot(mask, (word & bit) != 0);
+      peers &= (word & bit) != 0 ? ones : ~ones;
+    }
     return peers;
   }
 

@@ -111,8 +111,8 @@ struct PortableBackend {
   /// Lanes below the distance keep their own word.
   KOHORT_FUNCTION static std::uint32_t shuffle_up(Mask, std::uint32_t word, int) { return word; }
   KOHORT_FUNCTION static Mask ballot(Mask, bool predicate) { return predicate ? 1 : 0; }
-  /// The lanes whose word has the one bit of `bit` set or clear as the caller's has.
-  KOHORT_FUNCTION static Mask agree(Mask, std::uint32_t, std::uint32_t) { return 1; }
+  /// All lanes call: those whose word has the one bit of `bit` set or clear as the caller's has.
+  KOHORT_FUNCTION static Mask agree(std::uint32_t, std::uint32_t) { return 1; }
   KOHORT_FUNCTION static Mask match_any(Mask, std::uint32_t) { return 1; }
   KOHORT_FUNCTION static bool match_all(Mask, std::uint32_t) { return true; }
 
