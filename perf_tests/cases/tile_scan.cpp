@@ -101,8 +101,7 @@ struct Reductions : Data {
 template <int Threads>
 void reduce(Reductions& data) {
   using Plan =
-      Kohort::Plan<Exec, Kohort::Shape<Threads, reduce_tile / Threads>, Kohort::Reduce<double>,
-                   Kohort::ResidentTeams<(Threads > 64 ? 1152 : 640) / Threads>>;
+      Kohort::Plan<Exec, Kohort::Shape<Threads, reduce_tile / Threads>, Kohort::Reduce<double>>;
   const auto in = data.in;
   const auto out = data.out;
   const double one = data.one;
@@ -149,8 +148,10 @@ const bool registered = [] {
                               {{"kohort", scan<64, resident_repeats, Blocked>},
                                {"kohort_128", scan<128, resident_repeats, Blocked>}});
   add<Reductions>("tile_reduce_resident_f64", 26,
-                  {{"kohort", reduce<64>},
+                  {{"kohort", reduce<32>},
                    {"kohort_128", reduce<128>},
+                   {"kohort_64", reduce<64>},
+                   {"cub_warps_32", cub_reduce<32, BLOCK_REDUCE_WARP_REDUCTIONS>},
                    {"cub_warps_64", cub_reduce<64, BLOCK_REDUCE_WARP_REDUCTIONS>},
                    {"cub_raking_64", cub_reduce<64, BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY>},
                    {"cub_warps_256", cub_reduce<256, BLOCK_REDUCE_WARP_REDUCTIONS>},

@@ -5,19 +5,21 @@
 
 #include <algorithm>
 #include <fstream>
+#include <set>
 #include <sstream>
 
 namespace Bench {
 namespace {
 
-constexpr int repetitions = 9;
+// A case's implementations take turns, so that a machine's changing load falls on all alike.
+constexpr int rounds = 7;
 constexpr double least_seconds = 0.003;
 constexpr std::size_t most_runs = 50;
 
 // One case's data lives at a time.
 std::unique_ptr<Data> current_data;
 std::string current_case;
-std::string last_checked;
+std::set<std::string> checked;
 bool any_wrong = false;
 
 double time_once(const Implementation& implementation) {
@@ -37,7 +39,7 @@ void measure(benchmark::State& state, const std::string& key,
     current_data = make();
     current_case = key;
   }
-  if (last_checked != key + implementation.name) {
+  if (!checked.contains(key + implementation.name)) {
     current_data->poison();
     time_once(implementation);
     if (!current_data->correct()) {
@@ -45,7 +47,7 @@ void measure(benchmark::State& state, const std::string& key,
       state.SkipWithError("wrong result");
       return;
     }
-    last_checked = key + implementation.name;
+    checked.insert(key + implementation.name);
   }
   for ([[maybe_unused]] auto iteration : state) {
     std::vector<double> times;
@@ -94,15 +96,17 @@ void add_case(const std::string& name, std::int64_t size,
               const std::function<std::unique_ptr<Data>()>& make,
               const std::vector<Implementation>& implementations) {
   const std::string key = name + "/" + std::to_string(size);
-  for (const auto& implementation : implementations) {
-    const std::string title = name + "/" + implementation.name + "/" + std::to_string(size);
-    benchmark::RegisterBenchmark(
-        title.c_str(), [=](benchmark::State& state) { measure(state, key, make, implementation); })
-        ->Iterations(1)
-        ->Repetitions(repetitions)
-        ->ReportAggregatesOnly()
-        ->UseManualTime()
-        ->Unit(benchmark::kMillisecond);
+  for (int round = 0; round < rounds; ++round) {
+    for (const auto& implementation : implementations) {
+      const std::string title = name + "/" + implementation.name + "/" + std::to_string(size);
+      benchmark::RegisterBenchmark(
+          title.c_str(),
+          [=](benchmark::State& state) { measure(state, key, make, implementation); })
+          ->Iterations(1)
+
+          ->UseManualTime()
+          ->Unit(benchmark::kMillisecond);
+    }
   }
 }
 

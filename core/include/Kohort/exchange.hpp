@@ -44,7 +44,7 @@ KOHORT_FUNCTION auto rearrange(const Team& team, const Tile<T, From>& tile) {
   using To = typename From::template Rearranged<Arrangement>;
   Tile<T, To> result(tile.thread(), tile.count());
   if constexpr (same_positions<From, To>) {
-    copy_bytes(result.data(), tile.data(), sizeof(T) * From::items);
+    copy_items(result, tile);
   } else {
     const Staging<Backend, T, From::run, To::run> staging(team.impl_scratch());
     if constexpr (Sliced) {

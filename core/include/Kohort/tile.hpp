@@ -95,6 +95,14 @@ KOHORT_FUNCTION void require_matching([[maybe_unused]] const A& a, [[maybe_unuse
                a.count(), b.count());
 }
 
+/// Gives each of a thread's items, valid or not, the value of the same item of another tile. Not by
+/// memcpy: nvcc 13.0 miscompiles one between the first members of two objects of one type.
+template <class To, class From>
+KOHORT_FUNCTION void copy_items(To& to, const From& from) {
+  KOHORT_UNROLL
+  for (int i = 0; i < From::items; ++i) to[i] = from[i];
+}
+
 }  // namespace Impl
 
 /// Calls `visit(i)` for each valid item `tile[i]` of the calling thread, in order.

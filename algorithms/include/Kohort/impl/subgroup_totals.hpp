@@ -20,10 +20,12 @@ struct PerSubgroupStep : Step<T> {
                                                          sizeof(Shared);
 };
 
-/// Gives lane 0 the combination of the first `lanes` lanes, in hardware where it can.
+/// Gives lane 0 the combination of the first `lanes` lanes, by a cheaper way if that is all of
+/// them.
 template <class Group, class T, class Op>
 KOHORT_FUNCTION T reduce_first(const Group& group, const T& value, const Op& op, int lanes) {
-  if constexpr (Group::backend_type::template can_reduce<T, Op>) {
+  if constexpr (Group::backend_type::template can_reduce<T, Op> ||
+                (Group::is_whole && is_commutative<Op, T>)) {
     if (lanes == group.size()) return reduce(group, value, op);
   }
   return reduce_lanes(group, value, op, lanes);

@@ -62,19 +62,11 @@ template <Impl::TeamCaller Caller, Impl::Sequence Items, class Predicate>
 KOHORT_FUNCTION std::ptrdiff_t count_if(const Caller& caller, const Items& items,
                                         const Predicate& predicate) {
   Impl::require_team_callable<Caller, Predicate, Impl::ItemOf<Items>>();
-  const auto source = Impl::team_input(caller, items);
-  // Counts of 32 bits are cheaper to combine, so a longer View is taken in parts.
-  constexpr int part = 1 << 30;
-  std::ptrdiff_t total = 0;
-  KOHORT_NO_UNROLL
-  for (std::int64_t first = 0; first < Impl::length(items); first += part) {
-    const auto one = [&](std::int64_t i) {
-      return predicate(Impl::read<Impl::CallerBackend<Caller>>(source + first, i)) ? 1 : 0;
-    };
-    total += Impl::team_reduce(caller, Impl::clamp_count(Impl::length(items) - first, part), one, 0,
-                               Plus{});
-  }
-  return total;
+  const auto one = [&](const auto& item) { return predicate(item) ? 1 : 0; };
+  // Counts of 32 bits are cheaper to combine.
+  if (Impl::length(items) <= INT32_MAX)
+    return Kohort::transform_reduce(caller, items, 0, Plus{}, one);
+  return Kohort::transform_reduce(caller, items, std::ptrdiff_t{0}, Plus{}, one);
 }
 
 KOHORT_IMPL_TEAM_ITERATOR_FORM(transform_reduce)

@@ -27,7 +27,7 @@ KOHORT_FUNCTION void merge_sort_tiles(const Team& team, Keys& keys, Values& valu
 
   if constexpr (Team::threads == 1 && !Backend::is_gpu) {
     sort_own_items(keys, values, [&](const auto& data, const auto& spare) {
-      serial_merge_sort<Key>(data, spare, keys.count(), compare);
+      serial_merge_sort<Key>(data, spare, keys.own_count(), compare);
     });
   } else {
     auto blocked_keys = rearrange<Blocked, false>(team, keys);

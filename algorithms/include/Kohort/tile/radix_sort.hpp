@@ -54,7 +54,7 @@ KOHORT_FUNCTION void radix_sort_tiles(const Team& team, Keys& keys, Values& valu
 
   if constexpr (Team::threads == 1 && !Backend::is_gpu) {
     sort_own_items(keys, values, [&](const auto& data, const auto& spare) {
-      serial_radix_sort<Order, Key>(data, spare, keys.count(), bits);
+      serial_radix_sort<Order, Key>(data, spare, keys.own_count(), bits);
     });
   } else {
     using Ranked = SubgroupStriped<1>;
@@ -68,7 +68,7 @@ KOHORT_FUNCTION void radix_sort_tiles(const Team& team, Keys& keys, Values& valu
     const auto to_ranked = [&](const auto& tile) { return rearrange<Ranked, false>(team, tile); };
     auto moved_keys = team.template tile<Key, Ranked>(keys.count());
     if (any_start) {
-      copy_bytes(moved_keys.data(), keys.data(), sizeof(Key) * Keys::items);
+      copy_items(moved_keys, keys);
     } else {
       moved_keys = to_ranked(keys);
     }
