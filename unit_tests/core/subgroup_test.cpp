@@ -98,7 +98,7 @@ struct Shuffles {
   template <class T>
   static std::vector<T> expected(Position at, const std::vector<T>& own) {
     const auto from = [&](int lane) {
-      return own[lane >= 0 && lane < static_cast<int>(own.size()) ? lane : at.lane];
+      return own.at(lane >= 0 && lane < static_cast<int>(own.size()) ? lane : at.lane);
     };
     return {from(at.lane * 5 % 7 - 1), from(at.lane - 3), own[at.lane], from(at.lane + 2),
             from(at.lane ^ 5),         own.front(),       own.back()};

@@ -62,7 +62,8 @@ KOHORT_FUNCTION void read_tile(Tile<T, Layout>& tile, const Source& source, cons
     int i = 0;
     if constexpr (Source::in_memory && Layout::is_blocked) {
       constexpr int stretch = divide_up<int>(256, sizeof(*own.first));
-      for (; own.contiguous() && i + stretch <= own_count; i += stretch) {
+      constexpr int last = Layout::items - stretch;
+      for (; i <= last && own.contiguous() && i + stretch <= own_count; i += stretch) {
         Backend::read_ahead(&own[i], stretch * sizeof(*own.first));
         for (int j = i; j < i + stretch; ++j) tile[j] = static_cast<T>(own.first[j]);
       }
