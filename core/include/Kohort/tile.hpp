@@ -38,7 +38,14 @@ class Tile {
   static constexpr int size = Layout::size;
 
   /// The items start uninitialised.
-  KOHORT_FUNCTION Tile(int thread, int count) : m_thread(thread) { set_count(count); }
+  KOHORT_FUNCTION Tile(int thread, int count) : m_thread(thread) {
+    set_count(count);
+    // Invalid items move with the valid ones, and UBSan rejects a bool that is neither true nor
+    // false.
+    if constexpr (std::is_same_v<T, bool>) {
+      KOKKOS_IF_ON_HOST((for (bool& item : m_items) item = false;))
+    }
+  }
 
   KOHORT_FUNCTION T& operator[](int item) { return m_items[item]; }
   KOHORT_FUNCTION const T& operator[](int item) const { return m_items[item]; }

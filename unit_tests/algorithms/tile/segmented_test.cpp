@@ -72,6 +72,29 @@ TEST(TileNeighboursBlocked, ShiftsDifferencesAndFlags) {
   check_neighbours<TileCase<MainSpace, odd_threads<MainSpace>, 3, unsigned>, Kohort::Blocked>();
 }
 
+/// Shifts flags after a selection has left the tile's other positions undefined.
+struct ShiftSelectedFlags {
+  const int* in;
+  int* out;
+
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team, Kohort::Span span, int) const {
+    const auto tile = Kohort::load(team, in, span);
+    auto flags = Kohort::transform(tile, IsOdd{});
+    Kohort::select(team, flags, Kohort::transform(tile, [](int item) { return item > 1; }));
+    Kohort::store(team, Kohort::shift_left(team, flags), out, span);
+  }
+};
+
+TEST(TileFlags, InvalidOnesMoveHarmlessly) {
+  using Plan =
+      Kohort::Plan<MainSpace, Kohort::Shape<odd_threads<MainSpace>, 4>, Kohort::Select<int>>;
+  const Input<int> in({2, 1, 3, 4, 3, 3, 0, 2});
+  const Output<int> out(8);
+  run_two_rounds<Plan>(MainSpace(), 4, ShiftSelectedFlags{in.data(), out.data()});
+  EXPECT_TRUE(same(out.read(), {1, 0, 0, poison<int>(), 1, 0, 0, poison<int>()}));
+}
+
 /// The scans carry on from round to round; `carries` has two per thread.
 template <class T, class Arrangement>
 struct Segments {

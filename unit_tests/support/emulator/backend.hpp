@@ -4,6 +4,7 @@
 // Kohort's back-end seam on the emulator. Builds name this file in KOHORT_BACKEND_HEADER.
 
 #include <Kohort/backend/backend.hpp>
+#include <cstdio>
 
 #include "space.hpp"
 
@@ -73,7 +74,9 @@ struct EmulatedLanes : PortableBackend<true> {
   static void require_aligned(const void* address, int bytes) {
     const void* volatile opaque = address;  // Or the compiler would trust the pointer's type.
     if (!is_aligned(opaque, bytes)) {
-      Emulator::fail("a misaligned access of " + std::to_string(bytes) + " bytes");
+      char cause[48];
+      std::snprintf(cause, sizeof(cause), "a misaligned access of %d bytes", bytes);
+      Emulator::fail(cause);
     }
   }
 };

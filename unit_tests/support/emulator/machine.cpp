@@ -169,7 +169,7 @@ bool is_scratch(const void* address) {
 
 char* static_storage() { return machine->team->memory[2].data(); }
 
-void fail(const std::string& cause) {
+void fail(const char* cause) {
   if (!in_lane()) throw Failure(cause);
   machine->failure = cause;
   current().fibre->leave();

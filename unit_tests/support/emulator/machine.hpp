@@ -72,6 +72,7 @@ bool is_scratch(const void* address);
 /// The team's static storage, which like scratch starts poisoned.
 char* static_storage();
 inline constexpr std::size_t static_storage_bytes = 2048;
-[[noreturn]] void fail(const std::string& cause);
+/// Abandons the lane's stack, so nothing on it may own memory.
+[[noreturn]] void fail(const char* cause);
 
 }  // namespace Emulator

@@ -120,6 +120,10 @@ class Staging {
     } else {
       copy_bytes(items, m_scratch + at, Count * sizeof(T));
     }
+    // A position to which nothing was scattered holds any byte; see Tile's constructor.
+    if constexpr (std::is_same_v<T, bool>) {
+      KOKKOS_IF_ON_HOST((for (int i = 0; i < Count; ++i) items[i] = m_scratch[at + i] != 0;))
+    }
   }
 
   char* m_scratch;
