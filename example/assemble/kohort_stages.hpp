@@ -3,7 +3,6 @@
 
 #include <Kohort.hpp>
 
-#include "kokkos_stages.hpp"
 #include "workspace.hpp"
 
 namespace assemble {
@@ -59,8 +58,14 @@ struct KohortStages {
         });
   }
 
-  /// Both versions use Kokkos's scan.
-  static void offsets(Work& work) { KokkosStages<Exec, Scalar>::offsets(work); }
+  static void offsets(Work& work) {
+    const int rows = work.problem.rows;
+    const auto starts = Kokkos::subview(work.offsets, std::pair(0, rows));
+    const auto ends = Kokkos::subview(work.offsets, std::pair(1, rows + 1));
+    Kokkos::deep_copy(work.exec, Kokkos::subview(work.offsets, 0), 0);
+    Kohort::inclusive_scan(work.temporary, work.counts, ends);
+    Kokkos::deep_copy(work.exec, work.cursors, starts);
+  }
 
   static void fill(Work& work) {
     const auto kept = work.kept;

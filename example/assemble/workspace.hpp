@@ -1,6 +1,8 @@
 // Everything that the stages read and write, allocated before any is timed.
 #pragma once
 
+#include <Kohort/device/workspace.hpp>
+
 #include "problem.hpp"
 
 namespace assemble {
@@ -10,6 +12,7 @@ struct Workspace {
   Workspace(const Exec& space, const Problem<Exec, Scalar>& input)
       : exec(space),
         problem(input),
+        temporary(space),
         kept(uninitialized_vector<Exec, Entry<Scalar>>("kept", input.entries.size())),
         kept_counter("kept_counter"),
         counts(uninitialized_vector<Exec, int>("counts", input.rows)),
@@ -27,6 +30,8 @@ struct Workspace {
 
   Exec exec;
   Problem<Exec, Scalar> problem;
+  /// Lets Kohort's scan run without an allocation or a fence.
+  Kohort::Workspace<Exec> temporary;
 
   // drop_zeros: the first `kept_count` items of `kept` are the nonzero entries, in any order.
   Vector<Exec, Entry<Scalar>> kept;

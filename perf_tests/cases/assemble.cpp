@@ -4,6 +4,7 @@
 #include "assemble/check.hpp"
 #include "assemble/generate.hpp"
 #include "assemble/kohort_stages.hpp"
+#include "assemble/kokkos_stages.hpp"
 #include "assemble/run_stages.hpp"
 #include "support/data.hpp"
 

@@ -31,7 +31,7 @@ struct SortPairs {
   }
 };
 
-template <bool WithKohort>
+template <bool WithKohort, bool ByKey>
 struct SortInThreads {
   Vector<int> keys;
   Vector<double> values;
@@ -41,8 +41,12 @@ struct SortInThreads {
     const std::int64_t first =
         (std::int64_t{member.league_rank()} * member.team_size() + member.team_rank()) * row;
     const Kokkos::pair<std::int64_t, std::int64_t> own{first, first + row};
-    BENCH_EITHER(
-        sort_by_key_thread(member, Kokkos::subview(keys, own), Kokkos::subview(values, own)));
+    const auto own_keys = Kokkos::subview(keys, own);
+    if constexpr (ByKey) {
+      BENCH_EITHER(sort_by_key_thread(member, own_keys, Kokkos::subview(values, own)));
+    } else {
+      BENCH_EITHER(sort_thread(member, own_keys));
+    }
   }
 };
 
@@ -55,12 +59,13 @@ void run(Case& data) {
       Kernel{data.keys, data.values, data.row});
 }
 
-template <bool WithKohort>
+template <bool WithKohort, bool ByKey>
 void run_in_threads(Pairs& data) {
   const int threads = on_gpu ? 4 : 1;
   const Kokkos::TeamPolicy<Exec> policy(static_cast<int>(data.keys.size() / data.row / threads),
                                         threads, on_gpu ? std::min(data.row / 2, 32) : 1);
-  Kokkos::parallel_for("rows", policy, SortInThreads<WithKohort>{data.keys, data.values, data.row});
+  Kokkos::parallel_for("rows", policy,
+                       SortInThreads<WithKohort, ByKey>{data.keys, data.values, data.row});
 }
 
 template <int Threads, class Key>
@@ -125,7 +130,11 @@ const bool registered = [] {
     add<Pairs>("sweep_sort_by_key_team_" + length, on_gpu ? 25 : 22,
                {{"kohort", run<SortPairs<true>>}, {"kokkos", run<SortPairs<false>>}}, row, true);
     add<Pairs>("sweep_sort_by_key_thread_" + length, on_gpu ? 25 : 22,
-               {{"kohort", run_in_threads<true>}, {"kokkos", run_in_threads<false>}}, row, true);
+               {{"kohort", run_in_threads<true, true>}, {"kokkos", run_in_threads<false, true>}},
+               row, true);
+    add<Pairs>("sweep_sort_thread_" + length, on_gpu ? 25 : 22,
+               {{"kohort", run_in_threads<true, false>}, {"kokkos", run_in_threads<false, false>}},
+               row, false);
   }
   return true;
 }();

@@ -10,8 +10,13 @@ foreach(instruction IN LISTS WANTED)
   endif()
 endforeach()
 
+# See clamp_count: ptxas 13.0 can get the sense of this instruction's predicate wrong.
+if(code MATCHES "VIMNMX.RELU R[Z0-9]+, P[0-9]")
+  message(SEND_ERROR "A kernel branches on the outcome of a clamp")
+endif()
+
 # Only the text of an abort is written to local memory, and no kernel reads that.
-if(code MATCHES " LDL[ .]")
+if(NOT MAY_SPILL AND code MATCHES " LDL[ .]")
   message(SEND_ERROR "A kernel reads local memory: it spills, or indexes a tile at run time")
 endif()
 

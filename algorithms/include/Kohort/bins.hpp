@@ -5,11 +5,19 @@
 
 #include <Kohort/impl/bits.hpp>
 #include <Kohort/impl/fail.hpp>
+#include <Kohort/impl/search.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 
 /// The bin of an item that a histogram leaves out.
 inline constexpr int no_bin = -1;
+
+namespace Impl {
+template <class Bin>
+KOHORT_FUNCTION bool is_no_bin(Bin bin) {
+  return std::is_signed_v<Bin> && static_cast<std::int64_t>(bin) == no_bin;
+}
+}  // namespace Impl
 
 /// `bins` bins of equal width from `low` up to but not including `high`. Other samples, and NaNs,
 /// get `no_bin`. Integers are binned exactly.
@@ -22,6 +30,8 @@ class EvenBins {
                  bins);
     }
   }
+
+  KOHORT_FUNCTION int bins() const { return m_bins; }
 
   KOHORT_FUNCTION int operator()(const T& sample) const {
     if (!(m_low <= sample && sample < m_high)) return no_bin;
@@ -43,6 +53,31 @@ class EvenBins {
   int m_bins;
   T m_low;
   T m_high;
+};
+
+/// Bin i runs from `edges(i)` up to but not including `edges(i + 1)`, for a rank-1 View of edges
+/// that never fall, in memory that the histogram can read. Other samples, and NaNs, get `no_bin`.
+template <class Edges>
+class EdgeBins {
+ public:
+  KOHORT_FUNCTION explicit EdgeBins(const Edges& edges) : m_edges(edges) {
+    if (edges.extent(0) < 2 || edges.extent(0) > INT32_MAX) {
+      Impl::fail("Kohort::EdgeBins needs from 2 to 2^31 - 1 edges, not {}",
+                 static_cast<std::int64_t>(edges.extent(0)));
+    }
+  }
+
+  KOHORT_FUNCTION int bins() const { return static_cast<int>(m_edges.extent(0)) - 1; }
+
+  template <class T>
+  KOHORT_FUNCTION int operator()(const T& sample) const {
+    const int passed =
+        Impl::partition_point(0, bins() + 1, [&](int i) { return m_edges(i) <= sample; });
+    return passed > bins() ? no_bin : passed - 1;
+  }
+
+ private:
+  Edges m_edges;
 };
 
 }  // namespace Kohort::inline KOHORT_MODE

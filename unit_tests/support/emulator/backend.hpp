@@ -37,7 +37,8 @@ struct EmulatedLanes : PortableBackend<true> {
   }
 
   static Mask agree(std::uint32_t word, std::uint32_t bit) {
-    return match_any(all_lanes(), word & bit);
+    const Mask set = ballot(all_lanes(), (word & bit) != 0);
+    return (word & bit) != 0 ? set : all_lanes() & ~set;
   }
 
   static Mask match_any(Mask mask, std::uint32_t word) {
@@ -57,6 +58,30 @@ struct EmulatedLanes : PortableBackend<true> {
     require_aligned(address, Bytes);
     *address = word;
   }
+
+  template <int Bytes>
+  static void start_copy(Word<Bytes>* destination, const Word<Bytes>* source) {
+    if (!is_scratch(destination)) Emulator::fail("an asynchronous copy to global memory");
+    store<Cache::normal>(destination, load<Cache::normal>(source));
+  }
+
+  static void publish(std::uint64_t* address, std::uint64_t word) {
+    Emulator::publish();
+    *address = word;
+  }
+  static std::uint64_t observe(const std::uint64_t* address) { return *address; }
+
+  // Other teams may run between two words.
+  template <int Count>
+  static void publish(std::uint64_t* address, const std::uint64_t (&words)[Count]) {
+    for (int i = 0; i < Count; ++i) publish(address + i, words[i]);
+  }
+  template <int Count>
+  static void observe(const std::uint64_t* address, std::uint64_t (&words)[Count]) {
+    std::copy_n(address, Count, words);
+  }
+
+  static void pause(unsigned) { Emulator::pause(); }
 
   template <class Update, class T>
   static void atomic(T* address, const T& value) {
@@ -97,6 +122,7 @@ struct EmulatedBackend : EmulatedLanes {
   }
 
   static int max_threads(const Emulator::Space<Width>&) { return 1024; }
+  static Kokkos::DefaultHostExecutionSpace allocator(const Emulator::Space<Width>&) { return {}; }
   static int thread_rank(const Member& member) { return member.thread(); }
   static int thread_count(const Member& member) {
     return member.team_size() * member.vector_length();

@@ -3,6 +3,7 @@
 
 #include <sys/mman.h>
 
+#include <cstdint>
 #include <cstdlib>
 #include <new>
 
@@ -29,7 +30,7 @@ namespace {
 constexpr std::size_t guard_bytes = 65536;
 constexpr std::size_t stack_bytes = 262144;
 
-ucontext_t scheduler_context;
+Context scheduler_context;
 [[maybe_unused]] const void* scheduler_stack = nullptr;
 [[maybe_unused]] std::size_t scheduler_stack_bytes = 0;
 
@@ -47,18 +48,15 @@ Fibre::~Fibre() { munmap(m_mapping, guard_bytes + stack_bytes); }
 
 void Fibre::reset(void (*entry)()) {
   ASAN_UNPOISON_MEMORY_REGION(m_mapping + guard_bytes, stack_bytes);
-  getcontext(&m_context);
-  m_context.uc_stack = {m_mapping + guard_bytes, 0, stack_bytes};
-  m_context.uc_link = nullptr;
-  makecontext(&m_context, entry, 0);
-  // ASan would otherwise forget this stack's red zones at every switch.
-  m_context.uc_stack = {};
+  // Stacks that all began on a page boundary would compete for the same few cache sets.
+  const std::size_t stagger = reinterpret_cast<std::uintptr_t>(m_mapping) / guard_bytes % 251 * 64;
+  m_context.start_at(entry, m_mapping + guard_bytes, stack_bytes - stagger);
 }
 
 void Fibre::resume() {
   void* saved = nullptr;
   __sanitizer_start_switch_fiber(&saved, m_mapping + guard_bytes, stack_bytes);
-  swapcontext(&scheduler_context, &m_context);
+  scheduler_context.switch_to(m_context);
   __sanitizer_finish_switch_fiber(saved, nullptr, nullptr);
 }
 
@@ -69,13 +67,13 @@ void Fibre::started() {
 void Fibre::suspend() {
   void* saved = nullptr;
   __sanitizer_start_switch_fiber(&saved, scheduler_stack, scheduler_stack_bytes);
-  swapcontext(&m_context, &scheduler_context);
+  m_context.switch_to(scheduler_context);
   __sanitizer_finish_switch_fiber(saved, nullptr, nullptr);
 }
 
 void Fibre::leave() {
   __sanitizer_start_switch_fiber(nullptr, scheduler_stack, scheduler_stack_bytes);
-  swapcontext(&m_context, &scheduler_context);
+  m_context.switch_to(scheduler_context);
   std::abort();
 }
 

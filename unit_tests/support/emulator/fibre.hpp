@@ -3,7 +3,7 @@
 
 // A stack of its own for each emulated lane.
 
-#include <ucontext.h>
+#include "context.hpp"
 
 #include <cstddef>
 
@@ -28,7 +28,7 @@ class Fibre {
 
  private:
   char* m_mapping;
-  ucontext_t m_context{};
+  Context m_context{};
 };
 
 }  // namespace Emulator

@@ -20,6 +20,7 @@ class Space {
   explicit Space(const Settings& settings) : m_settings(settings) {}
 
   static const char* name() { return "Emulator"; }
+  static int concurrency() { return 512; }
   void fence(const std::string& = {}) const {}
   const Settings& settings() const { return m_settings; }
 

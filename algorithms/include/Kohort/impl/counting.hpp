@@ -20,7 +20,7 @@ template <class Backend, class Counts, class Bin>
 KOHORT_FUNCTION typename Counts::value_type count_one(const Counts& counts, Bin bin, bool alone) {
   static_assert(std::is_integral_v<Bin>, "Kohort::histogram: a bin is an integer index");
   if (static_cast<std::size_t>(bin) >= counts.extent(0)) {
-    if (std::is_signed_v<Bin> && static_cast<std::int64_t>(bin) == no_bin) return 0;
+    if (is_no_bin(bin)) return 0;
     fail("Kohort::histogram: bin {} is not among {} bins", static_cast<std::int64_t>(bin),
          static_cast<std::int64_t>(counts.extent(0)));
   }

@@ -31,6 +31,29 @@ struct MergePair {
   }
 };
 
+/// Merges two stretches of `width` from both ends at once: on a CPU, two chains of steps that do
+/// not wait for each other. False if the ends did not meet, as under a comparator that is no strict
+/// weak order.
+template <class Index, class To, class From, class Compare>
+KOHORT_FUNCTION bool merge_from_both_ends(const To to, const From from, Index first, Index width,
+                                          const Compare& compare) {
+  Index a = first;
+  Index b = first + width;
+  Index last_a = b - 1;
+  Index last_b = last_a + width;
+  for (Index front = first, back = last_b; front < back; ++front, --back) {
+    const Index take_b = compare(from.keys[b], from.keys[a]) ? 1 : 0;
+    to.copy_from(front, from, a + ((b - a) & -take_b));
+    b += take_b;
+    a += 1 - take_b;
+    const Index take_a = compare(from.keys[last_b], from.keys[last_a]) ? 1 : 0;
+    to.copy_from(back, from, last_b + ((last_a - last_b) & -take_a));
+    last_a -= take_a;
+    last_b -= 1 - take_a;
+  }
+  return a == last_a + 1;
+}
+
 /// Writes positions [begin, end) of the merge of each pair of `from`'s sorted stretches to `to`.
 template <class Index, class To, class From, class Compare>
 KOHORT_FUNCTION void merge_pass(const To to, const From from, Index count, Index width, Index begin,
@@ -39,6 +62,11 @@ KOHORT_FUNCTION void merge_pass(const To to, const From from, Index count, Index
   while (begin < end) {
     const auto pair = MergePair<Index>::around(begin, width, count);
     const Index stop = smaller(end, pair.last);
+    KOKKOS_IF_ON_HOST((if (begin == pair.first && stop - begin == 2 * width &&
+                           merge_from_both_ends(to, from, begin, width, compare)) {
+      begin = stop;
+      continue;
+    }))
     Index a = pair.first + merge_split<Index>([&](Index i) { return from.keys[pair.first + i]; },
                                               pair.middle - pair.first,
                                               [&](Index i) { return from.keys[pair.middle + i]; },
@@ -108,7 +136,7 @@ KOHORT_FUNCTION void serial_merge_sort(const Data& data, const Spare& spare, Ind
                                        const Compare& compare) {
   constexpr Index stretch = 4;
   for (Index first = 0; first < count; first += stretch) {
-    insertion_sort<Key, std::remove_pointer_t<decltype(spare.values)>>(
+    insertion_sort<Key, typename ValueOf<decltype(spare.values)>::type>(
         data, first, smaller(first + stretch, count), compare);
   }
   merge_stretches(data, spare, count, stretch, compare,

@@ -7,6 +7,22 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
+/// The items of a tile, cursor or pointer of values, or NoValues.
+template <class Values>
+struct ValueOf {
+  using type = typename Values::value_type;
+};
+
+template <class T>
+struct ValueOf<T*> {
+  using type = T;
+};
+
+template <>
+struct ValueOf<NoValues> {
+  using type = NoValues;
+};
+
 /// Keys with their values, which may be NoValues, behind subscripts.
 template <class Keys, class Values>
 struct Pairs {
@@ -25,15 +41,16 @@ KOHORT_FUNCTION Pairs<Keys, Values> pairs(const Keys& keys, const Values& values
   return {keys, values};
 }
 
-/// Sorts `count` pairs stably, through a `spare` of the same length. Skips bytes that all keys
-/// share.
+/// Sorts `count` pairs stably, through a `spare` of the same length, and says whether they end
+/// there. Skips bytes that all keys share.
 template <class Order, class Key, class Data, class Spare>
-KOHORT_FUNCTION void serial_radix_sort(const Data& data, const Spare& spare, int count,
-                                       const BitRange& bits) {
+KOHORT_FUNCTION bool serial_radix_passes(const Data& data, const Spare& spare, int count,
+                                         const BitRange& bits) {
   constexpr int digit_bits = 8;
   constexpr int most_passes = sizeof(Key);
   constexpr unsigned last_digit = (1U << digit_bits) - 1;
-  if (count < 2 || bits.first == bits.last) return;
+  if (count < 2 || bits.first == bits.last) return false;
+  const int passes = divide_up(bits.last - bits.first, digit_bits);
   const auto range = low_bits<RadixBits<Key>>(bits.last - bits.first);
   const auto digit = [first = bits.first, range](Key key, int pass) {
     return static_cast<unsigned>((ordered_bits<Order>(key) >> first & range) >>
@@ -44,11 +61,13 @@ KOHORT_FUNCTION void serial_radix_sort(const Data& data, const Spare& spare, int
   unsigned counts[most_passes][last_digit + 1] = {};
   for (int i = 0; i < count; ++i) {
     const Key key = data.keys[i];
-    for (int pass = 0; pass < most_passes; ++pass) ++counts[pass][digit(key, pass)];
+    for (int pass = 0; pass < most_passes; ++pass) {
+      if (pass < passes) ++counts[pass][digit(key, pass)];
+    }
   }
 
   bool in_spare = false;
-  for (int pass = 0; pass < most_passes; ++pass) {
+  for (int pass = 0; pass < smaller(passes, most_passes); ++pass) {
     unsigned* next = counts[pass];
     if (next[digit(data.keys[0], pass)] == static_cast<unsigned>(count)) continue;
     for (unsigned value = 0, start = 0; value <= last_digit; ++value) {
@@ -63,7 +82,14 @@ KOHORT_FUNCTION void serial_radix_sort(const Data& data, const Spare& spare, int
     in_spare ? deal(data, spare) : deal(spare, data);
     in_spare = !in_spare;
   }
-  if (in_spare) {
+  return in_spare;
+}
+
+/// The same, ending in `data`.
+template <class Order, class Key, class Data, class Spare>
+KOHORT_FUNCTION void serial_radix_sort(const Data& data, const Spare& spare, int count,
+                                       const BitRange& bits) {
+  if (serial_radix_passes<Order, Key>(data, spare, count, bits)) {
     for (int i = 0; i < count; ++i) data.copy_from(i, spare, i);
   }
 }

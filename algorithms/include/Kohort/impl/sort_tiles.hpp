@@ -14,16 +14,6 @@ struct SortStep
   static constexpr std::size_t item_bytes = sizeof(Key) + (has_values<Value> ? sizeof(Value) : 0);
 };
 
-template <class Values>
-struct ValueOf {
-  using type = NoValues;
-};
-
-template <AnyTile Values>
-struct ValueOf<Values> {
-  using type = typename Values::value_type;
-};
-
 /// Applies `action` to a tile of values, or returns NoValues.
 template <class Values, class Action>
 KOHORT_FUNCTION auto if_values(Values& values, [[maybe_unused]] const Action& action) {

@@ -9,6 +9,34 @@
 namespace Kohort::inline KOHORT_MODE {
 namespace Impl {
 
+template <class Backend>
+struct SameItem {
+  template <class Source>
+  KOHORT_FUNCTION auto operator()(const Source& source, std::int64_t i) const {
+    return read<Backend>(source, i);
+  }
+};
+
+/// On a CPU, leaves a long copy to the C library, which knows the widest moves. False if it cannot.
+template <class Engine, class Source, class Destination>
+KOHORT_FUNCTION bool try_copy_bytes([[maybe_unused]] const Engine& engine,
+                                    [[maybe_unused]] std::int64_t count,
+                                    [[maybe_unused]] const Source& source,
+                                    [[maybe_unused]] const Destination& destination) {
+  using T = typename Source::value_type;
+  if constexpr (Holds<Source, T> && Holds<Destination, T> && std::is_trivially_copyable_v<T>) {
+    if (count * sizeof(T) < 8192 || !source.contiguous() || !destination.contiguous()) return false;
+    engine.in_each_thread([&] {
+      const Stretch own = Stretch::part(count, engine.size(), engine.rank());
+      copy_bytes(destination.first + own.begin, source.first + own.begin,
+                 (own.end - own.begin) * sizeof(T));
+    });
+    return true;
+  } else {
+    return false;
+  }
+}
+
 /// Writes `function(source, i)` for each item i.
 template <class Caller, class Items, class Output, class Function>
 KOHORT_FUNCTION auto team_generate(const Caller& caller, const Items& items, const Output& output,
@@ -18,6 +46,10 @@ KOHORT_FUNCTION auto team_generate(const Caller& caller, const Items& items, con
   const auto destination = team_place(caller, output, count);
   check_apart(source, count, destination, count);
   on_engine<false>(caller, [&](const auto& engine) KOHORT_INLINE_LAMBDA {
+    using Backend = CallerBackend<Caller>;
+    if constexpr (!Backend::is_gpu && std::is_same_v<Function, SameItem<Backend>>) {
+      if (try_copy_bytes(engine, count, source, destination)) return;
+    }
     engine.generate(count, destination, [&](std::int64_t i) { return function(source, i); });
   });
   return iterator_at(output, count);
@@ -27,9 +59,7 @@ KOHORT_FUNCTION auto team_generate(const Caller& caller, const Items& items, con
 
 template <Impl::TeamCaller Caller, Impl::Sequence Items, Impl::Place Output>
 KOHORT_FUNCTION auto copy(const Caller& caller, const Items& items, const Output& output) {
-  return Impl::team_generate(caller, items, output, [](const auto& source, std::int64_t i) {
-    return Impl::read<Impl::CallerBackend<Caller>>(source, i);
-  });
+  return Impl::team_generate(caller, items, output, Impl::SameItem<Impl::CallerBackend<Caller>>{});
 }
 
 template <Impl::TeamCaller Caller, Impl::Sequence Items, Impl::Place Output, class Op = Minus>

@@ -25,6 +25,18 @@ KOHORT_FUNCTION void require_callable() {
 #endif
 }
 
+/// A user's function of two arguments that keeps this guard inside other functions.
+template <class Backend, class Function>
+struct Guarded {
+  Function function;
+
+  template <class A, class B>
+  KOHORT_FUNCTION auto operator()(const A& a, const B& b) const {
+    require_callable<Backend, const Function, const A, const B>();
+    return function(a, b);
+  }
+};
+
 #if defined(__CUDA_ARCH__) && defined(__NVCC__)
 template <class Iterator>
 __device__ void kohort_needs_an_iterator_usable_on_the_device(Iterator& iterator) {

@@ -52,6 +52,13 @@
 #define KOHORT_LONG_LOOP KOHORT_NO_UNROLL
 #endif
 
+// A short loop that should become vector instructions. GCC would unroll it first, and then fail to.
+#if defined(__GNUC__) && !defined(__CUDACC__) && !defined(__clang__)
+#define KOHORT_VECTOR_LOOP _Pragma("GCC unroll 1")
+#else
+#define KOHORT_VECTOR_LOOP
+#endif
+
 #if defined(__CUDACC__)
 #define KOHORT_COLD_FUNCTION KOKKOS_FUNCTION __noinline__
 #else

@@ -23,6 +23,12 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 struct CudaBackend : PortableBackend<true> {
   static constexpr int width = 32;
   static constexpr bool sees_vector_lanes = true;
+#if defined(KOKKOS_ARCH_VOLTA70) || defined(KOKKOS_ARCH_AMPERE80) || \
+    defined(KOKKOS_ARCH_HOPPER90) || defined(KOKKOS_ARCH_BLACKWELL100)
+  static constexpr int resident_threads = 2048;
+#else
+  static constexpr int resident_threads = 1024;
+#endif
 
   template <class Member>
   KOHORT_FUNCTION static int thread_rank(const Member&) {
@@ -185,6 +191,78 @@ struct CudaBackend : PortableBackend<true> {
 #endif
       *address = word;
   }
+
+  KOHORT_FUNCTION static void prefetch(const void* address) {
+    KOHORT_IMPL_ON_CUDA(asm volatile("prefetch.global.L2 [%0];" : : "l"(address)));
+  }
+
+  template <int Bytes>
+  KOHORT_FUNCTION static void start_copy(Word<Bytes>* destination, const Word<Bytes>* source) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    const auto to = static_cast<unsigned>(__cvta_generic_to_shared(destination));
+    if constexpr (Bytes == widest_word) {
+      asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" : : "r"(to), "l"(source) : "memory");
+    } else {
+      asm volatile("cp.async.ca.shared.global [%0], [%1], %2;"
+                   :
+                   : "r"(to), "l"(source), "n"(Bytes)
+                   : "memory");
+    }
+#else
+    *destination = *source;
+#endif
+  }
+
+  KOHORT_FUNCTION static void await_copies() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_all;" : : : "memory");
+#endif
+  }
+
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
+  KOHORT_FUNCTION static void publish(std::uint64_t* address, std::uint64_t word) {
+    KOHORT_IMPL_ON_CUDA(asm volatile("st.relaxed.gpu.global.u64 [%0], %1;"
+                                     :
+                                     : "l"(address), "l"(word)
+                                     : "memory"));
+  }
+
+  KOHORT_FUNCTION static std::uint64_t observe(std::uint64_t* address) {
+    KOHORT_IMPL_ON_CUDA(std::uint64_t word; asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];"
+                                                         : "=l"(word)
+                                                         : "l"(address)
+                                                         : "memory");
+                        return word);
+  }
+
+  template <int Count>
+  KOHORT_FUNCTION static void publish(std::uint64_t* address, const std::uint64_t (&words)[Count]) {
+    KOHORT_UNROLL
+    for (int i = 0; i + 1 < Count; i += 2) {
+      KOHORT_IMPL_ON_CUDA(asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};"
+                                       :
+                                       : "l"(address + i), "l"(words[i]), "l"(words[i + 1])
+                                       : "memory"));
+    }
+    if constexpr (Count % 2 != 0) publish(address + Count - 1, words[Count - 1]);
+  }
+
+  template <int Count>
+  KOHORT_FUNCTION static void observe(std::uint64_t* address, std::uint64_t (&words)[Count]) {
+    KOHORT_UNROLL
+    for (int i = 0; i + 1 < Count; i += 2) {
+      KOHORT_IMPL_ON_CUDA(asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
+                                       : "=l"(words[i]), "=l"(words[i + 1])
+                                       : "l"(address + i)
+                                       : "memory"));
+    }
+    if constexpr (Count % 2 != 0) words[Count - 1] = observe(address + Count - 1);
+  }
+
+  KOHORT_FUNCTION static void pause(unsigned nanoseconds) {
+    KOHORT_IMPL_ON_CUDA(__nanosleep(nanoseconds));
+  }
+#endif
 
   // Kokkos's atomics hide from the compiler that an address is in shared memory.
   template <class T>

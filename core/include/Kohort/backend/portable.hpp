@@ -22,6 +22,8 @@ struct PortableBackend {
   static constexpr int width = 1;
   /// Whether a team's threads include its vector lanes.
   static constexpr bool sees_vector_lanes = false;
+  /// The threads that one multiprocessor holds at a time, or 0 if that is not known.
+  static constexpr int resident_threads = 0;
   using Mask = std::uint32_t;
 
   // Launch.
@@ -38,6 +40,12 @@ struct PortableBackend {
   static int max_threads(const Exec& exec) {
     constexpr int host_limit = 64;
     return IsGpu ? 1024 : std::min(exec.concurrency(), host_limit);
+  }
+
+  /// The Kokkos instance that allocates for `exec`.
+  template <class Exec>
+  static const Exec& allocator(const Exec& exec) {
+    return exec;
   }
 
   // Teams.
@@ -72,7 +80,7 @@ struct PortableBackend {
 
   template <class Member>
   KOHORT_FUNCTION static void barrier(const Member& member) {
-    member.team_barrier();
+    callable_member(member).team_barrier();
   }
 
   /// The lanes that share each `team_rank`.
@@ -85,7 +93,7 @@ struct PortableBackend {
   /// `static_storage()` instead, which returns `static_storage_bytes` that the team shares.
   template <class Member>
   KOHORT_FUNCTION static void broadcast(const Member& member, std::uint64_t& word, int thread) {
-    member.team_broadcast(word, thread);
+    callable_member(member).team_broadcast(word, thread);
   }
 
   /// Returns `address`, having told the compiler that it is level-0 scratch.
@@ -153,6 +161,38 @@ struct PortableBackend {
     KOKKOS_IF_ON_HOST((host_read_ahead(address, bytes);))
   }
 
+  /// GPUs only: starts to bring a line of global memory into the cache that all teams share.
+  KOHORT_FUNCTION static void prefetch(const void*) {}
+
+  /// Starts a copy from global memory to level-0 scratch. The caller's copies are complete after
+  /// `await_copies`.
+  template <int Bytes>
+  KOHORT_FUNCTION static void start_copy(Word<Bytes>* destination, const Word<Bytes>* source) {
+    *destination = *source;
+  }
+  KOHORT_FUNCTION static void await_copies() {}
+
+  /// Writes a word, whole, for other teams to `observe`. Neither call orders other accesses.
+  KOHORT_FUNCTION static void publish(std::uint64_t* address, std::uint64_t word) {
+    Kokkos::atomic_store(address, word);
+  }
+  KOHORT_FUNCTION static std::uint64_t observe(std::uint64_t* address) {
+    return Kokkos::atomic_load(address);
+  }
+
+  /// The same for several words, each on its own, at an address aligned to 16 bytes.
+  template <int Count>
+  KOHORT_FUNCTION static void publish(std::uint64_t* address, const std::uint64_t (&words)[Count]) {
+    for (int i = 0; i < Count; ++i) publish(address + i, words[i]);
+  }
+  template <int Count>
+  KOHORT_FUNCTION static void observe(std::uint64_t* address, std::uint64_t (&words)[Count]) {
+    for (int i = 0; i < Count; ++i) words[i] = observe(address + i);
+  }
+
+  /// Gives way to other teams, for about this many nanoseconds, while waiting for one of them.
+  KOHORT_FUNCTION static void pause(unsigned) {}
+
   /// Atomically adds 1 to a count that may be in scratch, and returns the old one.
   template <class T>
   KOHORT_FUNCTION static T increment(T* count) {
@@ -168,6 +208,15 @@ struct PortableBackend {
   template <class Update, class T>
   KOHORT_FUNCTION static T atomic_fetch(T* address, const T& value) {
     return Update::atomic_fetch(address, value);
+  }
+
+ private:
+  /// On a CPU, a copy. A call that is not inlined would otherwise make every team build its member
+  /// in memory, even a team of one thread that never makes the call.
+  template <class Member>
+  KOHORT_FUNCTION static std::conditional_t<IsGpu, const Member&, Member> callable_member(
+      const Member& member) {
+    return member;
   }
 };
 

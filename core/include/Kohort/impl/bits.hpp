@@ -61,10 +61,11 @@ inline constexpr std::size_t largest = [] {
   return most;
 }();
 
-/// `count` limited to the range from 0 to `most`.
+/// `count` limited to the range from 0 to `most`, which is not negative. Keep the order of the two
+/// steps: for sm_90, ptxas 13.0 can invert a comparison of `max(min(count, most), 0)` with `most`.
 template <class T>
 KOHORT_FUNCTION constexpr int clamp_count(T count, int most) {
-  return static_cast<int>(larger<T>(smaller<T>(count, most), 0));
+  return static_cast<int>(smaller<T>(larger<T>(count, 0), most));
 }
 
 KOHORT_FUNCTION constexpr int gcd(int a, int b) {

@@ -53,6 +53,10 @@ concept Cursor = requires {
   T::in_memory;
 };
 
+/// A cursor on items that lie in memory as a `T` each.
+template <class Memory, class T>
+concept Holds = Memory::in_memory && std::is_same_v<typename Memory::value_type, T>;
+
 template <class Iterator>
 struct IteratorValue {
   using type = std::decay_t<decltype(std::declval<const Iterator&>()[0])>;

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Grouping items by an integer key, as Kokkos::BinSort does.
+
+#include <Kohort/device/cpu/bin.hpp>
+
+namespace Kohort::inline KOHORT_MODE {
+
+/// Asks `bin` to keep each bin's items in their order.
+struct Stable {};
+
+namespace Impl {
+
+/// Throws unless the items of an output can hold `value`.
+template <class Call, class Output>
+void require_holds(const Call& call, const Output& output, std::int64_t value) {
+  using T = typename Output::value_type;
+  static_assert(std::is_integral_v<T> && decltype(output.cursor)::in_memory,
+                "Kohort::bin writes to Views of integers without the Atomic trait");
+  if (std::cmp_greater(value, +std::numeric_limits<T>::max())) {
+    call.template raise<std::length_error>(output.description() + " must hold " +
+                                           std::to_string(value) + ", but its type ends at " +
+                                           std::to_string(std::numeric_limits<T>::max()));
+  }
+}
+
+template <bool IsStable, class Call, class Keys, class Offsets, class Permutation>
+void device_bin(const Call& call, const Keys& keys, const Offsets& offsets,
+                const Permutation& permutation) {
+  using Exec = ExecOf<Call>;
+  const auto in = call.input("keys", keys);
+  call.require_room("offsets", offsets, in.count == 0 ? 1 : 2);
+  const auto starts = call.input("offsets", offsets);
+  const auto order = call.place("permutation", permutation, in.count);
+  require_holds(call, starts, in.count);
+  require_holds(call, order, in.count - 1);
+  call.require_apart(starts, in, order);
+  call.require_apart(order, in);
+
+  using Job = BinJob<decltype(in.cursor), decltype(starts.cursor), decltype(order.cursor)>;
+  const Job job{in.cursor, starts.cursor, order.cursor, in.count, starts.count - 1, Faults(call)};
+  call.template make<EngineFor<Exec, AtomicBin<Exec, Job, IsStable>, CpuBin<Exec, Job, IsStable>>>(
+          job.count, job.bins)
+      .run(job);
+  finish_checked(call, [&](const std::string& index) {
+    return "key " + index + " of " + in.description() + " is not among the " +
+           std::to_string(job.bins) + " bins of " + starts.description();
+  });
+}
+
+}  // namespace Impl
+
+/// Lists the indices of the keys that equal b, in no set order, in `permutation` from `offsets(b)`
+/// up to `offsets(b + 1)`. So `offsets` has one item more than there are bins. If a key is not a
+/// bin, the permutation is not written: the call throws, or leaves the first such index, or -1.
+template <Impl::AnyCall Call, Impl::Sequence Keys, Impl::AnyView Offsets, Impl::Place Permutation>
+void bin(const Call& call, const Keys& keys, const Offsets& offsets,
+         const Permutation& permutation) {
+  Impl::device_bin<false>(call, keys, offsets, permutation);
+}
+
+/// The same with each bin's indices in rising order.
+template <Impl::AnyCall Call, Impl::Sequence Keys, Impl::AnyView Offsets, Impl::Place Permutation>
+void bin(const Call& call, const Keys& keys, const Offsets& offsets, const Permutation& permutation,
+         Stable) {
+  Impl::device_bin<true>(call, keys, offsets, permutation);
+}
+
+KOHORT_IMPL_DEVICE_FORMS(bin)
+
+}  // namespace Kohort::inline KOHORT_MODE

@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Histograms on CPUs. Each worker has bins of its own, unless those would outweigh the samples;
+// then the bins are many, and atomics seldom collide.
+
+#include <Kohort/backend/host_vector.hpp>
+#include <Kohort/device/impl/samples.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+template <class Exec, class Sum>
+class CpuHistogram {
+  /// Consecutive samples go to different copies of a few bins, so that each need not wait for the
+  /// last one's store.
+  static constexpr int copies = 4;
+  static constexpr std::int64_t few_bins = 1024;
+
+ public:
+  CpuHistogram(const Context<Exec>& context, Arena& arena, std::int64_t count, std::int64_t bins)
+      : m_context(context),
+        m_workers(workers_for(context, count)),
+        m_copies(bins <= few_bins && count > 16 * bins * m_workers ? copies : 1),
+        m_pitch(round_up<std::int64_t>(bins + 1, cache_line) + cache_line / 4),
+        m_is_private(
+            bins < INT32_MAX &&
+            (m_workers == 1 || bins * m_workers <= larger<std::int64_t>(count / 2, 65536))),
+        m_own(arena.take<Sum>(m_is_private ? m_pitch * m_copies * m_workers : 0)) {}
+
+  template <class Input, class Sums>
+  void run(const Input& samples, const Sums& sums) const {
+    if (!m_is_private) {
+      set_to_zero(m_context, sums, samples.bins);
+      each_part(m_context, "count", m_workers, samples.count, [&](int, const Stretch& part) {
+        each_sample(samples, part,
+                    [&](auto bin, Sum weight) { Kokkos::atomic_add(&sums[bin], weight); });
+      });
+      return;
+    }
+    each_part(m_context, "count", m_workers, samples.count, [&](int worker, const Stretch& part) {
+      Sum* own = m_own + m_pitch * m_copies * worker;
+      std::fill_n(own, m_pitch * m_copies, Sum(0));
+      const auto apart = static_cast<std::uint32_t>(m_copies == 1 ? 0 : m_pitch);
+      CommonBin common;
+      in_pieces(part,
+                [&](const Stretch& piece) { count_piece(samples, piece, own, apart, common); });
+    });
+    const int rows = m_copies * m_workers;
+    const auto add_rows = [&](int, const Stretch& part) {
+      for (int row = 1; row < rows; ++row) {
+        for (std::int64_t bin = part.begin; bin < part.end; ++bin)
+          m_own[bin] += m_own[row * m_pitch + bin];
+      }
+      for (std::int64_t bin = part.begin; bin < part.end; ++bin) sums[bin] = m_own[bin];
+    };
+    each_part(m_context, "add", workers_for(m_context, samples.bins * rows, 1 << 17), samples.bins,
+              add_rows);
+  }
+
+ private:
+  template <class Input, class Add>
+  static void each_sample(const Input& samples, const Stretch& part, const Add& add) {
+    for (std::int64_t i = part.begin; i < part.end; ++i) {
+      samples.classify(i, read<CpuBackend>(samples.items, i),
+                       [&](auto bin) { add(bin, samples.template weight<Sum>(i)); });
+    }
+  }
+
+  /// Finds a piece's bins in vectors, so that counting needs no test. A sample outside the bins
+  /// gets one more.
+  template <class Input>
+  static void find_bins(const Input& samples, const Stretch& piece, std::uint32_t* slots) {
+    const auto count = static_cast<int>(piece.end - piece.begin);
+    const auto items = samples.items + piece.begin;
+    const auto bins = static_cast<std::uint32_t>(samples.bins);
+    std::uint32_t faults = 0;
+    for (int i = 0; i < count; ++i) {
+      const auto bin = samples.bin_of(read<CpuBackend>(items, i));
+      using Wide = std::conditional_t<sizeof(bin) <= sizeof(bins), std::uint32_t, std::uint64_t>;
+      slots[i] = static_cast<std::uint32_t>(smaller<Wide>(static_cast<Wide>(bin), bins));
+      faults |= (slots[i] == bins ? 1U : 0U) & (is_no_bin(bin) ? 0U : 1U);
+    }
+    if (KOHORT_RARELY(faults != 0)) each_sample(samples, piece, [](auto, Sum) {});
+  }
+
+  /// A guess at a bin that takes many of the samples, which are then counted in vectors.
+  struct CommonBin {
+    std::uint32_t slot = 0;
+    /// The pieces to go before the next guess, after a poor one.
+    int rest = 0;
+
+    /// Counts and removes the bin's samples, and returns how many others are left.
+    int take_from(std::uint32_t* slots, int count, Sum* own) {
+      if (rest != 0) {
+        --rest;
+        slot = slots[0];
+        return count;
+      }
+      const int left = host_drop_value(slots, count, slot);
+      own[slot] += static_cast<Sum>(count - left);
+      if (4 * left > 3 * count) rest = 16;
+      return left;
+    }
+  };
+
+  template <class Input>
+  static void count_piece(const Input& samples, const Stretch& piece, Sum* own, std::uint32_t apart,
+                          [[maybe_unused]] CommonBin& common) {
+    auto count = static_cast<int>(piece.end - piece.begin);
+    std::uint32_t slots[piece_items];
+    slots[0] = 0;  // GCC cannot see that a piece is never empty.
+    // Reading ahead in short steps keeps memory busy while the counting goes on.
+    constexpr int step = 4 * copies;
+    const auto fetch = [&](int i) {
+      read_ahead(samples.items, {piece.begin + i, piece.begin + i + step});
+    };
+    find_bins(samples, piece, slots);
+    if constexpr (!Input::weighted) count = common.take_from(slots, count, own);
+    const auto weight = [&](int i) { return samples.template weight<Sum>(piece.begin + i); };
+    int i = 0;
+    for (; i + step <= count; i += step) {
+      fetch(i);
+      for (int j = 0; j < step; ++j) (own + j % copies * apart)[slots[i + j]] += weight(i + j);
+    }
+    for (int rest = i; piece.begin + rest < piece.end; rest += step) fetch(rest);
+    for (; i < count; ++i) (own + i % copies * apart)[slots[i]] += weight(i);
+  }
+
+  const Context<Exec>& m_context;
+  int m_workers;
+  int m_copies;
+  std::int64_t m_pitch;
+  bool m_is_private;
+  Sum* m_own;
+};
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Scans on CPUs.
+
+#include <Kohort/backend/host_vector.hpp>
+#include <Kohort/device/cpu/outlet.hpp>
+#include <Kohort/device/cpu/reduce.hpp>
+#include <Kohort/device/cpu/rounds.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+template <class Exec, class T, class Op>
+class CpuScan {
+  using Sum = Partial<T, Op>;
+
+ public:
+  CpuScan(const Context<Exec>& context, Arena& arena, std::int64_t count)
+      : m_count(count), m_rounds(context, arena, count, sizeof(T)) {}
+
+  template <bool Inclusive, class Source, class Destination>
+  void run(const Source& source, const Destination& destination, const Sum& initial,
+           const Op& op) const {
+    const bool streams = outgrows_caches<T>(m_count) && !same_range(source, destination);
+    const auto summarize = [&](int, const Stretch& block) {
+      return reduce_stretch<T>(
+          block, [&](std::int64_t i) { return read<CpuBackend>(source, i); }, op);
+    };
+    const auto finish = [&](int, const Stretch& block, Sum running) {
+      Outlet<T, Destination> outlet(destination, block.begin, m_count, streams);
+      const auto scan_piece = [&](const Stretch& piece) {
+        const auto count = static_cast<int>(piece.end - piece.begin);
+        running = scan_into<Inclusive>(source + piece.begin, count, outlet.open(), running, op);
+        outlet.commit(count);
+      };
+      m_rounds.finish_in_pieces(block, scan_piece, source);
+      outlet.flush();
+      return running;
+    };
+    m_rounds.run(initial, op, summarize, finish);
+  }
+
+ private:
+  template <bool Inclusive, class Source>
+  static Sum scan_into(const Source& source, int count, T* sums, Sum running, const Op& op) {
+    int done = 0;
+    if constexpr (Sum::has_identity && Holds<Source, T>) {
+      if (T sum = running.value(); source.contiguous()) {
+        done = host_running_sums<Inclusive, T>(source.first, count, sums, sum);
+        running = Sum(sum);
+      }
+    }
+    return serial_scan<CpuBackend, Inclusive>({done, count}, source, Identity{},
+                                              cursor<CpuBackend>(sums), running, op);
+  }
+
+  std::int64_t m_count;
+  Rounds<Exec, T, Op> m_rounds;
+};
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

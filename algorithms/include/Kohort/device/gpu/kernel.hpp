@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// What the GPU kernels of whole-View algorithms have in common: their scratch, and their launch.
+
+#include <Kohort/device/impl/context.hpp>
+#include <Kohort/impl/cursor.hpp>
+#include <Kohort/impl/subgroup_totals.hpp>
+#include <Kohort/plan.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+/// The step that makes a team's scratch a `Shared`. Other steps use its first bytes.
+template <class Shared>
+struct SharedStep : Step<char> {
+  static constexpr std::size_t alignment = alignof(Shared);
+  template <class Backend, int Threads, int Items>
+  static constexpr std::size_t scratch_bytes = sizeof(Shared);
+};
+
+template <class Shared, class Team>
+KOHORT_FUNCTION Shared& shared_of(const Team& team) {
+  static_assert(has_room<Team, SharedStep<Shared>>);
+  return *reinterpret_cast<Shared*>(team.impl_scratch());
+}
+
+/// The first member of a `Shared` whose kernel combines values of type `T` across subgroups.
+template <class Backend, int Threads, class T>
+using SubgroupSlots = Uninitialized<T[divide_up(Threads, Backend::width)]>;
+
+/// Up to `Wanted` teams on a multiprocessor, as far as it has threads for them.
+template <class Backend, int Threads, int Wanted>
+using Resident = ResidentTeams<smaller(Wanted, Backend::resident_threads / Threads)>;
+
+/// The combination of one value from each of the first `threads` threads, and of those before the
+/// caller's.
+template <class Team, class T, class Op>
+KOHORT_FUNCTION SubgroupTotals<T, Op> combine_threads(const Team& team, const T& own, int threads,
+                                                      const Op& op) {
+  const auto group = team.subgroup();
+  const int lanes = clamp_count(threads - group.id() * group.width, group.width);
+  const T through = scan_lanes(group, own, op, lanes);
+  auto totals = combine_subgroups(team, through, group.lane() == lanes - 1,
+                                  divide_up(threads, group.width), op);
+  totals.before.add({group.shuffle_up(through, 1), group.lane() > 0 && group.lane() < lanes}, op);
+  return totals;
+}
+
+/// Starts to bring `count` items into the cache that all teams share.
+template <class Team, class Source>
+KOHORT_FUNCTION void prefetch_items([[maybe_unused]] const Team& team,
+                                    [[maybe_unused]] const Source& source,
+                                    [[maybe_unused]] const Span& span) {
+  if constexpr (requires { requires Source::in_memory; }) {
+    constexpr int step = larger<int>(128 / sizeof(*source.first), 1);
+    KOHORT_NO_UNROLL
+    for (int i = team.rank() * step; source.contiguous() && i < span.count;
+         i += Team::threads * step) {
+      Team::backend_type::prefetch(source.first + span.offset + i);
+    }
+  }
+}
+
+template <class Exec, class Kernel, class... Arrays>
+void launch_teams(const Context<Exec>& context, const char* step, std::int64_t teams,
+                  const Kernel& kernel, const Arrays&... arrays) {
+  if (teams == 0) return;
+  BackendFor<Exec>::launch(context.label(step),
+                           Kernel::Plan::league_policy(context.exec, teams, arrays...), kernel);
+}
+
+template <class Exec>
+std::int64_t teams_that_fill(const Context<Exec>& context, int threads) {
+  return divide_up(context.exec.concurrency(), threads);
+}
+
+/// Launches a kernel whose teams loop over the tiles of `count` items: enough to fill the device
+/// twice. No team gets 2^31 items, so that it may count them in an int.
+template <class Exec, class Kernel, class... Arrays>
+void launch_looping(const Context<Exec>& context, const char* step, std::int64_t count,
+                    const Kernel& kernel, const Arrays&... arrays) {
+  using Plan = typename Kernel::Plan;
+  const std::int64_t full = teams_that_fill(context, Plan::threads);
+  launch_teams(context, step, smaller(Plan::tiles(count), larger(2 * full, count >> 29)), kernel,
+               arrays...);
+}
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Merge sort on GPUs, of one row or of many long ones. Teams sort the rows' tiles, and each pass
+// then merges pairs of sorted stretches, a tile of output per team. A row starts in the spare copy
+// if it takes an odd number of passes, so that it ends at home.
+//
+// `Rows` lists the tiles of all rows, a row's in order: it has `tiles()`, the `longest()` row's
+// length, and a subscript that gives a RowTile.
+
+#include <Kohort/device/gpu/merge.hpp>
+#include <Kohort/load.hpp>
+#include <Kohort/store.hpp>
+#include <Kohort/tile/merge_sort.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+struct RowTile {
+  std::int64_t row_first;
+  std::int64_t row_length;
+  /// Among the row's tiles.
+  std::int64_t index;
+};
+
+template <int TileSize>
+struct OneRow {
+  std::int64_t count;
+
+  KOHORT_FUNCTION std::int64_t tiles() const { return divide_up(count, TileSize); }
+  KOHORT_FUNCTION std::int64_t longest() const { return count; }
+  KOHORT_FUNCTION RowTile operator[](std::int64_t tile) const { return {0, count, tile}; }
+};
+
+template <class Exec, class Data, class Rows, class Compare>
+struct RowMerges {
+  using Backend = BackendFor<Exec>;
+  using Key = typename SortTypes<Data>::Key;
+  using Value = typename SortTypes<Data>::Value;
+  using Tiles = MergeShape<Key, Value>;
+  Data data;
+  Data spare;
+  Rows rows;
+  Compare compare;
+  std::int64_t* splits;
+  /// The merges to come start from sorted stretches of 2^pass tiles.
+  int pass;
+
+  KOHORT_FUNCTION std::int64_t width() const { return std::int64_t{Tiles::size} << pass; }
+
+  /// Where a row is before this pass.
+  KOHORT_FUNCTION bool in_spare(const RowTile& tile) const {
+    const auto last_tile = static_cast<std::uint64_t>(tile.row_length - 1) / Tiles::size;
+    const int passes = last_tile == 0 ? 0 : highest_bit(last_tile) + 1;
+    return (passes - pass) % 2 != 0;
+  }
+
+  KOHORT_FUNCTION MergePair<std::int64_t> pair_around(const RowTile& tile) const {
+    const std::int64_t first = (tile.index >> (pass + 1)) * 2 * width();
+    return {first, smaller(first + width(), tile.row_length),
+            smaller(first + 2 * width(), tile.row_length)};
+  }
+
+  KOHORT_FUNCTION std::int64_t limit() const { return rows.longest() > width() ? rows.tiles() : 0; }
+
+  /// Finds how many of the items merged before a tile come from the first stretch.
+  KOHORT_FUNCTION void operator()(std::int64_t task) const {
+    require_callable<Backend, const Compare, const Key, const Key>();
+    const RowTile tile = rows[task];
+    if (tile.row_length <= width()) return;
+    const auto keys = (in_spare(tile) ? spare : data).keys + tile.row_first;
+    const auto pair = pair_around(tile);
+    splits[task] =
+        merge_split([&](std::int64_t i) { return keys[pair.first + i]; }, pair.middle - pair.first,
+                    [&](std::int64_t i) { return keys[pair.middle + i]; }, pair.last - pair.middle,
+                    tile.index * Tiles::size - pair.first, compare);
+  }
+};
+
+template <class Exec, class Merges>
+struct SortRowTilesKernel {
+  using Key = typename Merges::Key;
+  using Value = typename Merges::Value;
+  using Tiles = typename Merges::Tiles;
+  using Plan = Kohort::Plan<Exec, Shape<Tiles::threads, Tiles::items>, MergeSort<Key, Value>>;
+  Merges job;
+
+  KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
+    const auto team = Plan::team(member);
+    KOHORT_NO_UNROLL
+    for (std::int64_t task = member.league_rank(); task < job.rows.tiles();
+         task += member.league_size()) {
+      const RowTile tile = job.rows[task];
+      const Span span = team.span(tile.row_length, tile.index);
+      const auto from = job.data + tile.row_first;
+      const auto to = (job.in_spare(tile) ? job.spare : job.data) + tile.row_first;
+      const auto fetch = [&](const auto& items) {
+        return load<Blocked, Transpose>(team, items, span);
+      };
+      auto keys = fetch(from.keys);
+      auto values = if_values(from.values, fetch);
+      merge_sort_tiles(team, keys, values, job.compare);
+      store<Transpose>(team, keys, to.keys, span);
+      if constexpr (has_values<Value>) store<Transpose>(team, values, to.values, span);
+    }
+  }
+};
+
+template <class Exec, class Merges>
+struct MergeRowTilesKernel {
+  using Plan = typename Merges::Tiles::template Plan<Exec>;
+  Merges job;
+
+  KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
+    const auto team = Plan::team(member);
+    KOHORT_NO_UNROLL
+    for (std::int64_t task = member.league_rank(); task < job.limit();
+         task += member.league_size()) {
+      const RowTile tile = job.rows[task];
+      if (tile.row_length <= job.width()) continue;
+      const Span span = team.span(tile.row_length, tile.index);
+      const auto pair = job.pair_around(tile);
+      const bool ends_pair = span.offset + span.count == pair.last;
+      const std::int64_t done = span.offset - pair.first;
+      const std::int64_t taken = job.splits[task];
+      const std::int64_t next = ends_pair ? pair.middle - pair.first : job.splits[task + 1];
+      const bool in_spare = job.in_spare(tile);
+      const auto from = (in_spare ? job.spare : job.data) + tile.row_first;
+      const auto to = (in_spare ? job.data : job.spare) + tile.row_first;
+      merge_tile<typename Merges::Key, typename Merges::Value>(
+          team, from + (pair.first + taken),
+          share_of_first(taken, next, done, span.count, pair.last - pair.middle),
+          from + (pair.middle + done - taken), span.count, to + span.offset, job.compare);
+    }
+  }
+};
+
+/// Sorts rows that have at most `count` items in all, and at most `tiles` tiles, with `teams`
+/// teams.
+template <class Exec, class Merges>
+void sort_rows(const Context<Exec>& context, Merges job, std::int64_t count, std::int64_t tiles,
+               std::int64_t teams) {
+  launch_teams(context, "tiles", teams, SortRowTilesKernel<Exec, Merges>{job});
+  for (; job.width() < count; ++job.pass) {
+    each_index(context, "split", tiles, job);
+    launch_teams(context, "merge", teams, MergeRowTilesKernel<Exec, Merges>{job});
+  }
+}
+
+template <class Exec, class Data>
+class GpuMergeSort {
+  using Tiles = MergeShape<typename SortTypes<Data>::Key, typename SortTypes<Data>::Value>;
+  using Rows = OneRow<Tiles::size>;
+
+ public:
+  GpuMergeSort(const Context<Exec>& context, Arena& arena, std::int64_t count)
+      : m_context(context),
+        m_rows{count},
+        m_splits(arena.take<std::int64_t>(m_rows.tiles())),
+        m_spare(take_spare<Data>(arena, m_rows.tiles() > 1 ? count : 0)) {}
+
+  template <class Compare>
+  void run(const Data& data, const Compare& compare) const {
+    sort_rows(m_context,
+              RowMerges<Exec, Data, Rows, Compare>{data, m_spare, m_rows, compare, m_splits, 0},
+              m_rows.count, m_rows.tiles(), m_rows.tiles());
+  }
+
+ private:
+  const Context<Exec>& m_context;
+  Rows m_rows;
+  std::int64_t* m_splits;
+  Data m_spare;
+};
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// The radix sort of a whole View on GPUs.
+
+#include <Kohort/device/gpu/radix_sweep.hpp>
+#include <Kohort/tile/radix_sort.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+/// Sorts a View that fits one tile.
+template <class Exec, class Order, class Data>
+struct OneTileSortKernel {
+  using Types = SortTypes<Data>;
+  using Plan = Kohort::Plan<Exec, Shape<512, (Types::bytes <= 8 ? 8 : 4)>,
+                            RadixSort<typename Types::Key, typename Types::Value>>;
+  Data data;
+  int count;
+  BitRange bits;
+
+  KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
+    const auto team = Plan::team(member);
+    const Span span{0, count};
+    const auto fetch = [&](const auto& items) {
+      return load<SubgroupStriped<1>, Direct>(team, items, span);
+    };
+    auto keys = fetch(data.keys);
+    auto values = if_values(data.values, fetch);
+    radix_sort_tiles<Order>(team, keys, values, bits);
+    store<Direct>(team, keys, data.keys, span);
+    if constexpr (Types::with_values) store<Direct>(team, values, data.values, span);
+  }
+};
+
+template <class Exec, class Order, class Data>
+class GpuRadixSort {
+  using Tiles = SweepShape<BackendFor<Exec>, Data>;
+  using Passes = typename Tiles::Passes;
+
+ public:
+  GpuRadixSort(const Context<Exec>& context, Arena& arena, std::int64_t count)
+      : m_context(context),
+        m_count(count),
+        m_tiles(fits_one_tile() ? 0 : divide_up(count, Tiles::size)),
+        m_words(arena.take<std::uint64_t>(words())),
+        m_spare(take_spare<Data>(arena, m_tiles == 0 ? 0 : count)) {}
+
+  void run(const Data& data, const BitRange& bits) const {
+    if constexpr (Tiles::stages_values) {
+      if (fits_one_tile()) {
+        using Kernel = OneTileSortKernel<Exec, Order, Data>;
+        return launch_teams(m_context, "tile", 1, Kernel{data, static_cast<int>(m_count), bits});
+      }
+    }
+    const Passes passes(m_words + m_tiles * Passes::digits, bits);
+    set_to_zero(m_context, m_words, words());
+    launch_looping(
+        m_context, "count", m_count,
+        CountDigitsKernel<Exec, Order, decltype(data.keys), Passes>{data.keys, m_count, passes});
+    for (int pass = 0; pass < passes.count(); ++pass) {
+      launch_teams(m_context, "pass", m_tiles,
+                   SweepKernel<Exec, Order, Data>{data, m_spare, m_count, passes, m_words, pass});
+    }
+    launch_looping(m_context, "copy", m_count,
+                   CopyBackKernel<Exec, Data, Passes>{data, m_spare, m_count, passes});
+  }
+
+ private:
+  bool fits_one_tile() const {
+    if constexpr (Tiles::stages_values) {
+      return m_count <= OneTileSortKernel<Exec, Order, Data>::Plan::tile_size;
+    } else {
+      return false;
+    }
+  }
+
+  std::int64_t words() const { return m_tiles == 0 ? 0 : m_tiles * Passes::digits + Passes::words; }
+
+  const Context<Exec>& m_context;
+  std::int64_t m_count;
+  std::int64_t m_tiles;
+  std::uint64_t* m_words;
+  Data m_spare;
+};
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// One pass of the single-sweep radix sort. A team ranks its tile by the digit and orders it in
+// scratch. One thread for each digit then looks back through the earlier tiles' counts, to learn
+// where the tile's keys of that digit go. Tiles are taken by ticket, as in chain.hpp.
+
+#include <Kohort/device/gpu/radix_passes.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+template <class Backend, class Data>
+struct SweepShape {
+  using Types = SortTypes<Data>;
+  using Key = typename Types::Key;
+  using Value = typename Types::Value;
+  /// Larger values do not pass through scratch: their positions in the tile do.
+  static constexpr bool stages_values = sizeof(Value) <= 8;
+  using Payload = std::conditional_t<stages_values, Value, int>;
+  static constexpr std::size_t widest = largest<sizeof(Key), sizeof(Payload)>;
+
+  static constexpr int threads = Backend::width >= 32 ? 384 : 256;
+  // Single bytes need a long tile to keep the tiles' counts within 15% of the data.
+  static constexpr int items = Types::bytes == 1 ? 40 : (widest > 4 ? 11 : 23);
+  static constexpr int size = threads * items;
+  using Ranker = DigitRanker<Backend, threads, items>;
+  using Passes = RadixPasses<Key, Ranker::bits>;
+  static_assert(Ranker::digits <= threads);
+};
+
+template <class Exec, class Order, class Data>
+struct SweepKernel {
+  using Backend = BackendFor<Exec>;
+  using Tiles = SweepShape<Backend, Data>;
+  using Key = typename Tiles::Key;
+  using Ranker = typename Tiles::Ranker;
+  using Ranked = SubgroupStriped<1>;
+  static constexpr int digits = Ranker::digits;
+  static constexpr int items = Tiles::items;
+  static constexpr bool with_values = Tiles::Types::with_values;
+
+  struct Shared {
+    alignas(widest_word) char overlaid[largest<Ranker::scratch_bytes, Tiles::size * Tiles::widest,
+                                               Tiles::threads * sizeof(std::uint64_t)>];
+    /// From a key's place in the ordered tile to its place in the output.
+    std::int64_t shifts[digits];
+    std::int64_t tile;
+  };
+  using Plan = Kohort::Plan<Exec, Shape<Tiles::threads, items>, SharedStep<Shared>,
+                            Resident<Backend, Tiles::threads, (items > 32 ? 1 : 2)>>;
+
+  Data data;
+  Data spare;
+  std::int64_t count;
+  typename Tiles::Passes passes;
+  /// For each tile and digit: a count under a tag. Tags rise from pass to pass, so that the words
+  /// are cleared only once.
+  std::uint64_t* states;
+  int pass;
+
+  KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
+    const auto team = Plan::team(member);
+    auto& shared = shared_of<Shared>(team);
+    const unsigned made = passes.made();
+    if ((made >> pass & 1U) == 0) return;
+    const bool in_spare = count_bits(made & low_bits<unsigned>(pass)) % 2 != 0;
+    const Data from = in_spare ? spare : data;
+    const Data to = in_spare ? data : spare;
+    prefetch_likely_tile(team, from.keys, count);
+    const std::int64_t tile = take_ticket(team, passes.tickets(pass), shared.tile);
+    const Span span = team.span(count, tile);
+    if (tile == 0) find_digit_starts(team, shared);
+    if (span.count == Plan::tile_size) {
+      sweep(team, shared, tile, FullSpan{span.offset}, from, to);
+    } else {
+      sweep(team, shared, tile, span, from, to);
+    }
+  }
+
+  template <class Team, class Place>
+  KOHORT_FUNCTION void sweep(const Team& team, Shared& shared, std::int64_t tile, const Place& span,
+                             const Data& from, const Data& to) const {
+    // Working a digit out again is cheaper than a register to keep it in.
+    const auto digit = [place = passes.template digit<Order>(pass)](Key key) {
+      auto fresh = place;
+      fresh.mask = Backend::unhoisted(place.mask);
+      return fresh(key);
+    };
+    const auto keys = load<Ranked, Direct>(team, from.keys, span);
+    auto ranks = keys.template like<int>();
+    int start = 0;
+    int own = 0;
+    // Invalid items take the last digit. No tile follows that could be misled by its count.
+    Ranker::rank(
+        team, ranks, [&](int i) { return keys.valid(i) ? digit(keys[i]) : digits - 1U; }, true,
+        [&](int value, int first, int found) {
+          start = first;
+          own = found;
+          if (tile != 0) Backend::publish(states + tile * digits + value, tag(false) + found);
+        });
+    team.barrier();
+    auto* ordered = reinterpret_cast<Key*>(shared.overlaid);
+    for_each(keys, [&](int i) { ordered[ranks[i]] = keys[i]; });
+
+    prefetch_items(team, from.values, Span{span.offset, keys.count()});
+    if (team.rank() < digits) {
+      std::uint64_t* state = states + tile * digits + team.rank();
+      const std::int64_t before = tile == 0 ? shared.shifts[team.rank()] : look_back(state, tile);
+      Backend::publish(state, tag(true) + before + own);
+      shared.shifts[team.rank()] = before - start;
+    }
+    team.barrier();
+
+    const auto places = team.template tile<char, Striped>(keys.count());
+    [[maybe_unused]] std::uint32_t packed_digits[divide_up(items, 4)] = {};
+    for_each(places, [&](int i) {
+      const Key key = ordered[places.position(i)];
+      const unsigned value = digit(key);
+      to.keys[shared.shifts[value] + places.position(i)] = key;
+      if constexpr (with_values) packed_digits[i / 4] |= value << (i % 4 * 8);
+    });
+    if constexpr (with_values) {
+      auto* moved = reinterpret_cast<typename Tiles::Payload*>(shared.overlaid);
+      team.barrier();
+      const auto values = from.values + span.offset + keys.position(0);
+      for_each(keys, [&](int i) {
+        if constexpr (Tiles::stages_values) {
+          start_item_copy<Backend>(moved + ranks[i], &values[keys.position(i) - keys.position(0)]);
+        } else {
+          moved[ranks[i]] = keys.position(i);
+        }
+      });
+      await_strips(team);
+      for_each(places, [&](int i) {
+        const int place = places.position(i);
+        auto& target =
+            to.values[shared.shifts[packed_digits[i / 4] >> (i % 4 * 8) & 0xffU] + place];
+        if constexpr (Tiles::stages_values) {
+          target = moved[place];
+        } else {
+          target = from.values[span.offset + moved[place]];
+        }
+      });
+    }
+  }
+
+  /// The first tile's keys of each digit follow all keys of lower digits.
+  template <class Team>
+  KOHORT_FUNCTION void find_digit_starts(const Team& team, Shared& shared) const {
+    const bool has_digit = team.rank() < digits;
+    const std::uint64_t total = has_digit ? passes.totals(pass)[team.rank()] : 0;
+    const std::uint64_t before = combine_threads(team, total, digits, Plus{}).before.value();
+    if (has_digit) shared.shifts[team.rank()] = static_cast<std::int64_t>(before);
+  }
+
+  static constexpr unsigned count_bits_in_state = 56;
+
+  /// Of a tile's own count, or of the place after its keys.
+  KOHORT_FUNCTION std::uint64_t tag(bool is_running) const {
+    return std::uint64_t(2 * pass + (is_running ? 2 : 1)) << count_bits_in_state;
+  }
+
+  /// The place after the earlier tiles' keys of one digit. Several reads are under way at a time.
+  KOHORT_FUNCTION std::int64_t look_back(std::uint64_t* state, std::int64_t earlier) const {
+    constexpr int batch = 4;
+    std::uint64_t sum = 0;
+    KOHORT_NO_UNROLL
+    for (;; earlier -= batch, state -= batch * digits) {
+      std::uint64_t words[batch];
+      KOHORT_UNROLL
+      for (int i = 0; i < batch; ++i)
+        words[i] = i < earlier ? Backend::observe(state - (i + 1) * digits) : 0;
+      KOHORT_UNROLL
+      for (int i = 0; i < batch; ++i) {
+        while (words[i] < tag(false)) {
+          Backend::pause(100);
+          words[i] = Backend::observe(state - (i + 1) * digits);
+        }
+        sum += words[i];
+        if (words[i] >= tag(true)) {
+          return static_cast<std::int64_t>(sum & low_bits<std::uint64_t>(count_bits_in_state));
+        }
+      }
+    }
+  }
+};
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

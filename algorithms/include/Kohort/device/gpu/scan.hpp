@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// The single-pass scan on GPUs.
+
+#include <Kohort/device/gpu/chain.hpp>
+#include <Kohort/device/reproducible.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+template <class Exec, class T, class Op>
+class GpuScan {
+  using Backend = BackendFor<Exec>;
+  using Tiles = StripShape<Backend, sizeof(T), T>;
+  using Links = Chain<Backend, T, Op, is_reproducible<Op>>;
+  using Sum = Partial<T, Op>;
+
+ public:
+  struct Shared {
+    typename Links::template Slots<Tiles::threads> slots;
+    Strip<T, Tiles::size> items;
+  };
+
+  template <bool Inclusive, class Source, class Destination>
+  struct Kernel {
+    using Plan = typename Tiles::template Plan<Exec, Shared>;
+    Links chain;
+    Source source;
+    Destination destination;
+    std::int64_t count;
+    Sum initial;
+    Op op;
+
+    KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
+      require_operator<Backend, Op, T>();
+      const auto team = Plan::team(member);
+      auto& shared = shared_of<Shared>(team);
+      prefetch_likely_tile(team, source, count);
+      const std::int64_t tile = chain.join(team, shared.slots);
+      const Span span = team.span(count, tile);
+      fill_strip(team, shared.items.data(), source + span.offset, span.count);
+      await_strips(team);
+
+      T* own = shared.items.data() + team.rank() * Plan::items;
+      const int own_count = clamp_count(span.count - team.rank() * Plan::items, Plan::items);
+      Sum sum;
+      for_up_to<Plan::items>(own_count, [&](int i) { sum.add(own[i], op); });
+      Sum running = chain.scan(team, shared.slots, tile, sum.value(),
+                               divide_up(span.count, Plan::items), initial, op);
+      for_up_to<Plan::items>(own_count, [&](int i) {
+        const T before = running.value();
+        running.add(own[i], op);
+        own[i] = Inclusive ? running.value() : before;
+      });
+      empty_strip(team, shared.items.data(), destination + span.offset, span.count);
+      chain.leave(team);
+    }
+  };
+
+  GpuScan(const Context<Exec>& context, Arena& arena, std::int64_t count)
+      : m_context(context),
+        m_count(count),
+        m_chain(context, arena, divide_up(count, Tiles::size)) {}
+
+  template <bool Inclusive, class Source, class Destination>
+  void run(const Source& source, const Destination& destination, const Sum& initial,
+           const Op& op) const {
+    m_chain.launch(
+        m_context, "scan",
+        Kernel<Inclusive, Source, Destination>{m_chain, source, destination, m_count, initial, op});
+  }
+
+ private:
+  const Context<Exec>& m_context;
+  std::int64_t m_count;
+  Links m_chain;
+};
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

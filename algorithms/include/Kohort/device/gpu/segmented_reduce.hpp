@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// The segmented reduction on GPUs: a scan that starts afresh after each row, in tiles of the path.
+
+#include <Kohort/device/gpu/chain.hpp>
+#include <Kohort/device/impl/row_path.hpp>
+#include <Kohort/device/reproducible.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+template <class Exec, class T, class Op>
+class GpuSegmentedReduce {
+  using Backend = BackendFor<Exec>;
+  using Sum = Partial<T, Op>;
+  using Open = OpenRow<T, Op>;
+  using Tiles = StripShape<Backend, sizeof(T) + 1, Open, 31>;
+  using Links = Chain<Backend, Open, JoinOpenRows<Op>, is_reproducible<Op>>;
+
+ public:
+  /// Checks a row, and tells the tiles that begin in it. One more index tells the remaining tiles.
+  template <class Offsets>
+  struct FindTiles {
+    Offsets rows;
+    std::int64_t tiles;
+    std::int64_t* first_rows;
+
+    KOHORT_FUNCTION void operator()(std::int64_t row) const {
+      const bool is_row = row < rows.rows;
+      if (is_row && !rows.check(row, rows[row])) return;
+      // Some other row is at fault if this fails.
+      if (rows.start(0) < 0 || rows.start(0) > rows.start(row) || rows.start(row) > rows.count)
+        return;
+      const std::int64_t last = is_row ? steps_before_end(rows, row) / Tiles::size : tiles;
+      for (std::int64_t tile = divide_up(steps_before_end(rows, row - 1) + 1, Tiles::size);
+           tile <= last; ++tile) {
+        first_rows[tile] = row;
+      }
+    }
+  };
+
+  struct Shared {
+    typename Links::template Slots<Tiles::threads> slots;
+    Strip<T, Tiles::size> items;
+    /// Whether a row ends just before each position.
+    bool after_end[Tiles::size];
+  };
+
+  template <class Offsets, class Source, class Destination>
+  struct Kernel {
+    using Plan = typename Tiles::template Plan<Exec, Shared>;
+    Links chain;
+    Offsets rows;
+    const std::int64_t* first_rows;
+    Source source;
+    Destination destination;
+    T initial;
+    JoinOpenRows<Op> join;
+
+    KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
+      require_operator<Backend, Op, T>();
+      const auto team = Plan::team(member);
+      auto& shared = shared_of<Shared>(team);
+      if (rows.faults.any()) return;
+      const std::int64_t tile = chain.join(team, shared.slots);
+      const auto begin = PathPoint::at(rows, tile * Tiles::size, first_rows[tile]);
+      const auto end = PathPoint::at(rows, (tile + 1) * Tiles::size, first_rows[tile + 1]);
+      const auto count = static_cast<int>(end.item - begin.item);
+      T* items = shared.items.data();
+      fill_strip(team, items, source + begin.item, count);
+      for (int i = team.rank(); i < Tiles::size; i += team.size()) shared.after_end[i] = false;
+      team.barrier();
+      for (std::int64_t row = begin.row + team.rank(); row < end.row; row += team.size()) {
+        const Stretch own = rows[row];
+        if (own.begin != own.end || row == begin.row) shared.after_end[own.end - begin.item] = true;
+      }
+      await_strips(team);
+
+      const int first = team.rank() * Plan::items;
+      const auto walk = [&](Open& open, bool writes) KOHORT_INLINE_LAMBDA {
+        for_up_to<Plan::items>(clamp_count(count + 1 - first, Plan::items), [&](int i) {
+          if (shared.after_end[first + i]) open = {Sum(), true};
+          if (first + i == count) return;
+          open.sum.add(items[first + i], join.op);
+          if (writes) items[first + i] = open.sum.value();
+        });
+      };
+      Open open{Sum(), false};
+      walk(open, false);
+      const Partial<Open, JoinOpenRows<Op>> nothing(Open{Sum(), false});
+      open = chain.scan(team, shared.slots, tile, open, team.size(), nothing, join).value();
+      // Only thread 0, whose prefix is the tile's, has a row that can end before the first item.
+      const Sum carried = open.sum;
+      walk(open, true);
+      team.barrier();
+
+      for (std::int64_t row = begin.row + team.rank(); row < end.row; row += team.size()) {
+        const Stretch own = rows[row];
+        Sum total(initial);
+        if (own.begin != own.end) {
+          total.add(own.end == begin.item ? carried : Sum(items[own.end - 1 - begin.item]),
+                    join.op);
+        }
+        write<Backend>(destination, row, total.value());
+      }
+      chain.leave(team);
+    }
+  };
+
+  GpuSegmentedReduce(const Context<Exec>& context, Arena& arena, std::int64_t rows,
+                     std::int64_t count)
+      : m_context(context),
+        m_tiles(divide_up(rows + count, Tiles::size)),
+        m_first_rows(arena.take<std::int64_t>(m_tiles + 1)),
+        m_chain(context, arena, m_tiles) {}
+
+  template <class Offsets, class Source, class Destination>
+  void run(const Offsets& rows, const Source& source, const Destination& destination,
+           const T& initial, const Op& op) const {
+    each_index(m_context, "rows", rows.rows + 1, FindTiles<Offsets>{rows, m_tiles, m_first_rows});
+    m_chain.launch(m_context, "reduce",
+                   Kernel<Offsets, Source, Destination>{
+                       m_chain, rows, m_first_rows, source, destination, initial, {op}});
+  }
+
+ private:
+  const Context<Exec>& m_context;
+  std::int64_t m_tiles;
+  std::int64_t* m_first_rows;
+  Links m_chain;
+};
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// The segmented sort on GPUs: one kernel for all short rows, and a merge sort for the long ones.
+
+#include <Kohort/device/gpu/merge_sort.hpp>
+#include <Kohort/device/gpu/short_rows.hpp>
+#include <Kohort/device/impl/row_offsets.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+/// The tiles of the long rows, which `operator()` lists while it marks the rows' starts.
+template <class Offsets, int LongestShort, int TileSize>
+struct LongRows {
+  /// A list entry is a row, above the index of one of its tiles.
+  static constexpr unsigned index_bits = 26;
+  Offsets rows;
+  /// The number of tiles, and the longest row's length.
+  std::int64_t* totals;
+  std::uint32_t* bitmap;
+  std::uint64_t* list;
+  std::int64_t room;
+
+  KOHORT_FUNCTION std::int64_t tiles() const { return rows.faults.any() ? 0 : totals[0]; }
+  KOHORT_FUNCTION std::int64_t longest() const { return totals[1]; }
+
+  KOHORT_FUNCTION RowTile operator[](std::int64_t tile) const {
+    const std::uint64_t entry = list[tile];
+    const Stretch row = rows[static_cast<std::int64_t>(entry >> index_bits)];
+    return {row.begin, row.end - row.begin,
+            static_cast<std::int64_t>(entry & low_bits<std::uint64_t>(index_bits))};
+  }
+
+  KOHORT_FUNCTION void operator()(std::int64_t row) const {
+    const Stretch items = rows[row];
+    const std::int64_t length = items.end - items.begin;
+    if (!rows.check(row, items)) return;
+    if (length != 0) mark(items.begin);
+    if (row == rows.rows - 1) mark(items.end);
+    if (length <= LongestShort) return;
+    const std::int64_t own = divide_up(length, TileSize);
+    const std::int64_t first = Kokkos::atomic_fetch_add(totals, own);
+    Kokkos::atomic_max(totals + 1, length);
+    // Only rows that overlap can overfill the list, and then one of them runs backwards.
+    for (std::int64_t i = 0; i < smaller(own, room - first); ++i) {
+      list[first + i] =
+          static_cast<std::uint64_t>(row) << index_bits | static_cast<std::uint64_t>(i);
+    }
+  }
+
+  KOHORT_FUNCTION void mark(std::int64_t start) const {
+    Kohort::atomic_or(bitmap + start / bitmap_word, 1U << start % bitmap_word);
+  }
+};
+
+template <class Exec, class Data, class Compare>
+class GpuSegmentedSort {
+  using Windows = WindowShape<Data>;
+  using Tiles = MergeShape<typename SortTypes<Data>::Key, typename SortTypes<Data>::Value>;
+  static_assert(Tiles::size > 2 * Windows::longest_row,
+                "or a row could have more tiles than its share");
+
+ public:
+  GpuSegmentedSort(const Context<Exec>& context, Arena& arena, std::int64_t count)
+      : m_context(context),
+        m_count(count),
+        m_most_tiles(count / (Windows::longest_row + 1)),
+        m_zeroed(arena.take<std::int64_t>(larger(zeroed_words(), 2 + m_most_tiles))),
+        m_list(arena.take<std::uint64_t>(m_most_tiles)),
+        m_spare(take_spare<Data>(arena, count > Tiles::size ? count : 0)) {}
+
+  template <class Offsets>
+  void run(const Offsets& rows, const Data& data, const Compare& compare) const {
+    const auto order = merging_order<typename SortTypes<Data>::Key>(compare);
+    using Order = std::remove_const_t<decltype(order)>;
+    using Long = LongRows<Offsets, Windows::longest_row, Tiles::size>;
+    auto* bitmap = reinterpret_cast<std::uint32_t*>(m_zeroed + 2);
+    const Long long_rows{rows, m_zeroed, bitmap, m_list, m_most_tiles};
+    set_to_zero(m_context, m_zeroed, zeroed_words());
+    each_index(m_context, "rows", rows.rows, long_rows);
+    launch_teams(m_context, "short", divide_up(m_count, Windows::window),
+                 ShortRowsKernel<Exec, Data, Compare>{data, m_count, bitmap, rows.faults, compare});
+    const std::int64_t tiles = smaller(m_most_tiles, rows.rows + m_count / Tiles::size);
+    sort_rows(m_context,
+              RowMerges<Exec, Data, Long, Order>{data, m_spare, long_rows, order, m_zeroed + 2, 0},
+              m_count, tiles,
+              smaller<std::int64_t>(tiles, teams_that_fill(m_context, Tiles::threads)));
+  }
+
+ private:
+  std::int64_t zeroed_words() const {
+    return 2 + divide_up(m_count + Windows::size, 2 * bitmap_word);
+  }
+
+  const Context<Exec>& m_context;
+  std::int64_t m_count;
+  std::int64_t m_most_tiles;
+  /// The long rows' two totals, then the bitmap, whose memory later holds the merges' splits.
+  std::int64_t* m_zeroed;
+  std::uint64_t* m_list;
+  Data m_spare;
+};
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Sorting short rows on GPUs, with work in proportion to their items whatever their lengths.
+//
+// A team takes a window of items, and sorts the short rows that begin in it. A bitmap of the rows'
+// starts tells each item its row. Items stay in their threads and learn their places: at each level
+// a binary search ranks an item in the sorted stretch beside its own.
+
+#include <Kohort/device/gpu/merge.hpp>
+#include <Kohort/device/impl/faults.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+template <class Data>
+struct WindowShape {
+  using Types = SortTypes<Data>;
+  using Merges = MergeShape<typename Types::Key, typename Types::Value>;
+  static constexpr std::size_t widest = Merges::widest;
+  static constexpr int threads = Merges::threads;
+  static constexpr int items =
+      Merges::items == 1 ? 1 : smaller(floor_power_of_two(Merges::items + 1), 8);
+  /// A team holds its window, and room for the last row to run on.
+  static constexpr int size = threads * items;
+  static constexpr int longest_row = size / 4;
+  static constexpr int window = size - longest_row;
+};
+
+inline constexpr int bitmap_word = 8 * sizeof(std::uint32_t);
+
+template <class Exec, class Data, class Compare>
+struct ShortRowsKernel {
+  using Backend = BackendFor<Exec>;
+  using Tiles = WindowShape<Data>;
+  using Key = typename Tiles::Types::Key;
+  using Value = typename Tiles::Types::Value;
+  /// What is compared: numbers become unsigned integers, for which a search takes fewer steps.
+  static constexpr bool by_bits = has_radix_order<Key, Compare>;
+  using Probe = std::conditional_t<by_bits, RadixBits<Key>, Key>;
+  static constexpr int items = Tiles::items;
+  static constexpr int words = Tiles::size / bitmap_word;
+  /// Stands for a start that is too far off to belong to a short row.
+  static constexpr int far = 2 * Tiles::size;
+
+  /// A word of the bitmap, with the nearest starts before and after it.
+  struct alignas(16) Starts {
+    std::uint32_t bits;
+    int before;
+    int after;
+  };
+
+  struct Shared {
+    SubgroupSlots<Backend, Tiles::threads, int> totals;
+    Starts starts[words];
+    alignas(
+        largest<widest_word, alignof(Key),
+                alignof(Value)>) char staged[Tiles::size * largest<Tiles::widest, sizeof(Probe)>];
+  };
+  using Plan = Kohort::Plan<Exec, Shape<Tiles::threads, items>, SharedStep<Shared>,
+                            Resident<Backend, Tiles::threads, (Tiles::widest <= 8 ? 4 : 0)>>;
+
+  /// Positions are the team's. An item outside the rows to sort has an empty row.
+  struct Item {
+    int row_first;
+    int row_length;
+    /// Within the row.
+    int place;
+  };
+
+  Data data;
+  std::int64_t count;
+  /// Readable for a tile's length beyond `count`.
+  const std::uint32_t* bitmap;
+  Faults faults;
+  Compare compare;
+
+  KOHORT_FUNCTION static int position(int thread, int item) {
+    return item * Tiles::threads + thread;
+  }
+
+  KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
+    require_callable<Backend, const Compare, const Key, const Key>();
+    const auto team = Plan::team(member);
+    auto& shared = shared_of<Shared>(team);
+    const std::int64_t offset = std::int64_t{member.league_rank()} * Tiles::window;
+    const Span window{offset, clamp_count(count - offset, Tiles::window)};
+    if (team.rank() < words)
+      shared.starts[team.rank()].bits = bitmap[offset / bitmap_word + team.rank()];
+    if (faults.any()) return;
+    team.barrier();
+    link_words(team, shared.starts);
+    team.barrier();
+
+    const Data own = data + offset;
+    Item rows[items];
+    Uninitialized<Probe[items]> keys;
+    int longest = 0;
+    KOHORT_UNROLL
+    for (int i = 0; i < items; ++i) {
+      rows[i] = item_at(position(team.rank(), i), shared.starts);
+      if (rows[i].row_length != 0) keys.value[i] = probe_of(own.keys[position(team.rank(), i)]);
+      longest = larger(longest, rows[i].row_length);
+    }
+    const auto group = team.subgroup();
+    longest = combine_subgroups<true>(team, reduce(group, longest, Max{}), group.elect(),
+                                      team.subgroups, Max{})
+                  .all.value();
+    if (longest == 0) return;
+    prefetch_items(team, data.values, window);
+
+    const auto each_item = [&](const auto& visit) KOHORT_INLINE_LAMBDA {
+      KOHORT_UNROLL
+      for (int i = 0; i < items; ++i) {
+        if (rows[i].row_length != 0) visit(i);
+      }
+    };
+    auto* staged = reinterpret_cast<Probe*>(shared.staged);
+    KOHORT_UNROLL
+    for (int width = 1; width < Tiles::longest_row; width *= 2) {
+      if (width >= longest) break;
+      team.barrier();
+      each_item([&](int i) { staged[rows[i].row_first + rows[i].place] = keys.value[i]; });
+      team.barrier();
+      KOHORT_UNROLL
+      for (int i = 0; i < items; ++i) merge_level(rows[i], keys.value[i], staged, width);
+    }
+
+    const auto move = [&]<class Items>(const Items& memory) KOHORT_INLINE_LAMBDA {
+      using T = typename Items::value_type;
+      auto* moved = reinterpret_cast<T*>(shared.staged);
+      const auto mine = memory + team.rank();
+      Uninitialized<T[items]> held;
+      each_item([&](int i) { held.value[i] = mine[position(0, i)]; });
+      team.barrier();
+      each_item([&](int i) { moved[rows[i].row_first + rows[i].place] = held.value[i]; });
+      team.barrier();
+      each_item([&](int i) { mine[position(0, i)] = moved[position(team.rank(), i)]; });
+    };
+    move(own.keys);
+    if constexpr (has_values<Value>) move(own.values);
+  }
+
+  KOHORT_FUNCTION static Probe probe_of(const Key& key) {
+    if constexpr (by_bits) {
+      return comparable_bits<RadixOrderOf<Compare>>(key);
+    } else {
+      return key;
+    }
+  }
+
+  template <class Team>
+  KOHORT_FUNCTION static void link_words(const Team& team, Starts* starts) {
+    constexpr int reach = Tiles::longest_row / bitmap_word + 1;
+    const int word = team.rank() % words;
+    if (team.rank() < words) {
+      int other = word - 1;
+      while (other >= larger(word - reach, 0) && starts[other].bits == 0) --other;
+      const bool found = other >= larger(word - reach, 0);
+      starts[word].before = found ? other * bitmap_word + highest_bit(starts[other].bits) : -far;
+    } else if (team.rank() < 2 * words) {
+      int other = word + 1;
+      while (other < smaller(word + reach + 1, words) && starts[other].bits == 0) ++other;
+      const bool found = other < smaller(word + reach + 1, words);
+      starts[word].after = found ? other * bitmap_word + lowest_bit(starts[other].bits) : far;
+    }
+  }
+
+  KOHORT_FUNCTION static Item item_at(int at, const Starts* starts) {
+    const Starts near = starts[static_cast<unsigned>(at) / bitmap_word];
+    const int word_first = at & -bitmap_word;
+    const std::uint32_t later = ~std::uint32_t{1} << (at - word_first);
+    const std::uint32_t before = near.bits & ~later;
+    const std::uint32_t after = near.bits & later;
+    const int first = before != 0 ? word_first + highest_bit(before) : near.before;
+    const int length = (after != 0 ? word_first + lowest_bit(after) : near.after) - first;
+    const bool sorts = first < Tiles::window && length > 1 && length <= Tiles::longest_row;
+    return {first, sorts ? length : 0, sorts ? at - first : 0};
+  }
+
+  /// Moves an item to its place in the merge of its sorted stretch of `width` and the neighbour.
+  KOHORT_FUNCTION void merge_level(Item& item, const Probe& key, const Probe* staged,
+                                   int width) const {
+    const int other = (item.place ^ width) & -width;
+    if (other >= item.row_length) return;
+    // Equal keys of the left stretch come first.
+    const bool is_right = (item.place & width) != 0;
+    const auto precedes = [&](const Probe& probe) {
+      if constexpr (by_bits) {
+        return probe <= key - (is_right ? 0U : 1U);
+      } else {
+        return static_cast<bool>(compare(is_right ? key : probe, is_right ? probe : key)) !=
+               is_right;
+      }
+    };
+    if constexpr (by_bits) {
+      if (!is_right && key == 0) return;
+    }
+    // In bytes, to the end of the keys that are known to precede, and to the end of the row.
+    constexpr int size = sizeof(Probe);
+    const int first = (item.row_first + other) * size;
+    const int last = (item.row_first + item.row_length) * size;
+    int passed = first;
+    const auto advance = [&](int step) {
+      const int next = smaller(passed + step * size, last);
+      const auto* after =
+          reinterpret_cast<const Probe*>(reinterpret_cast<const char*>(staged) + next);
+      if (precedes(after[-1])) passed = next;
+    };
+    KOHORT_UNROLL
+    for (int step = width / 2; step > 0; step /= 2) advance(step);
+    advance(1);
+    item.place =
+        (item.place & ~width) + static_cast<int>(static_cast<unsigned>(passed - first) / size);
+  }
+};
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

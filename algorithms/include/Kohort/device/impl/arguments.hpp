@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Describing the Views of a whole-View call, and finding those that share memory.
+
+#include <Kohort/impl/sequence.hpp>
+#include <string>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+/// Such as "the output 'sums'".
+template <class Items>
+std::string described(const char* role, [[maybe_unused]] const Items& items) {
+  std::string text = std::string("the ") + role;
+  if constexpr (AnyView<Items>) {
+    if (const std::string label = items.label(); !label.empty()) text += " '" + label + "'";
+  }
+  return text;
+}
+
+/// `count` items of `bytes` each, `stride` bytes apart.
+struct Footprint {
+  std::int64_t first = 0;
+  std::int64_t count = 0;
+  std::int64_t bytes = 1;
+  std::int64_t stride = 1;
+
+  Footprint() = default;
+
+  template <class T>
+  Footprint(const T* address, std::int64_t items, std::int64_t item_stride)
+      : first(reinterpret_cast<std::intptr_t>(address)),
+        count(item_stride == 0 ? smaller<std::int64_t>(items, 1) : items),
+        bytes(sizeof(T)),
+        stride(larger<std::int64_t>(item_stride, 1) * bytes) {}
+
+  /// Empty where an iterator hides its memory.
+  template <class Items>
+  static Footprint of([[maybe_unused]] const Items& cursor, [[maybe_unused]] std::int64_t items) {
+    if constexpr (Items::in_memory) {
+      return {cursor.first, items, cursor.stride};
+    } else if constexpr (requires { cursor.iterator.stride(0); }) {
+      return {cursor.iterator.data(), items, static_cast<std::int64_t>(cursor.iterator.stride(0))};
+    } else {
+      return {};
+    }
+  }
+
+  std::int64_t end() const { return first + (count - 1) * stride + bytes; }
+
+  /// The index of the first item that ends after `address`.
+  std::int64_t first_beyond(std::int64_t address) const {
+    return address < first + bytes ? 0 : (address - first - bytes) / stride + 1;
+  }
+
+  /// Whether both name the same bytes, item for item.
+  bool coincides(const Footprint& other) const {
+    return first == other.first && bytes == other.bytes &&
+           (stride == other.stride || smaller(count, other.count) <= 1);
+  }
+
+  bool meets(const Footprint& other) const {
+    if (count == 0 || other.count == 0) return false;
+    if (stride < other.stride) return other.meets(*this);
+    // The two patterns repeat together, so one period of this one's items decides.
+    const std::int64_t from = first_beyond(other.first);
+    const std::int64_t last = smaller(count, from + other.stride + 1);
+    for (std::int64_t i = from; i < last && first + i * stride < other.end(); ++i) {
+      const std::int64_t at = first + i * stride;
+      if (other.first + other.first_beyond(at) * other.stride < at + bytes) return true;
+    }
+    return false;
+  }
+};
+
+/// A View or iterator with its part in a call, and the number of items that the call may touch.
+template <class Items, class ItemCursor>
+struct Argument {
+  using value_type = typename ItemCursor::value_type;
+  const char* role;
+  const Items& items;
+  ItemCursor cursor;
+  std::int64_t count;
+
+  Footprint footprint() const { return Footprint::of(cursor, count); }
+  std::string description() const { return described(role, items); }
+};
+
+/// As `cursor_on`, without touching an item: the host may have no access.
+template <class Backend, class Items>
+auto cursor_from_host(const Items& items, std::int64_t count) {
+  if constexpr (is_iterator_range<Items>) {
+    return cursor_from_host<Backend>(items.first, count);
+  } else if constexpr (!std::is_void_v<typename ViewOfIterator<Items>::type> &&
+                       !requires { items.data(); }) {
+    // Kokkos 4.5's iterators read through their View.
+    const auto view = items.view();
+    return cursor<Backend>(view) + (items - Kokkos::Experimental::begin(view));
+  } else {
+    return cursor_on<Backend>(items, count);
+  }
+}
+
+template <class Exec, class Items>
+constexpr bool is_accessible() {
+  using View = std::conditional_t<AnyView<Items>, Items, typename ViewOfIterator<Items>::type>;
+  if constexpr (is_iterator_range<Items>) {
+    return is_accessible<Exec, decltype(Items::first)>();
+  } else if constexpr (std::is_void_v<View>) {
+    return true;
+  } else {
+    return Kokkos::SpaceAccessibility<typename Exec::memory_space,
+                                      typename View::memory_space>::accessible;
+  }
+}
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

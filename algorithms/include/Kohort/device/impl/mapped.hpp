@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Cursors whose items are worked out as they are read.
+
+#include <Kohort/impl/sequence.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+template <class Backend, class Source, class Transform>
+struct Mapped {
+  Source source;
+  Transform transform;
+
+  KOHORT_FUNCTION auto operator[](std::int64_t index) const {
+    require_callable<Backend, const Transform, const typename Source::value_type>();
+    return transform(read<Backend>(source, index));
+  }
+};
+
+template <class Backend, class Source, class Transform>
+auto mapped(const Source& source, [[maybe_unused]] const Transform& transform) {
+  if constexpr (std::is_same_v<Transform, Identity>) {
+    return source;
+  } else {
+    using Items = Mapped<Backend, Source, Transform>;
+    using Item = std::decay_t<decltype(std::declval<Items>()[0])>;
+    return IteratorCursor<Items, Item>{{source, transform}, 0};
+  }
+}
+
+template <class T>
+struct Ones {
+  KOHORT_FUNCTION T operator[](std::int64_t) const { return T(1); }
+};
+
+template <class T>
+using OnesCursor = IteratorCursor<Ones<T>, T>;
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: Apache-2.0
+#include <Kohort/device/bin.hpp>
+#include <Kohort/device/histogram.hpp>
+#include <Kohort/device/permute.hpp>
+
+#include "support/whole_views.hpp"
+
+namespace {
+
+using namespace Support;
+
+TEST(WholeHistogram, CountsAndWeighsFewBinsAndMillions) {
+  for (const int bins : {2, 256, 8192, 8193, long_length(3, 30000)}) {
+    for (const int length : {0, 1, 4097, long_length(32, 20000)}) {
+      SCOPED_TRACE(std::to_string(length) + " in " + std::to_string(bins));
+      auto samples = random_runs(length, bins + 1, 5);
+      const auto weights = converted<float>(random_ints(length, -8, 8));
+      std::vector<int> counts(bins);
+      std::vector<double> sums(bins);
+      for (int i = 0; i < length; ++i) {
+        if (--samples[i] == Kohort::no_bin) continue;
+        ++counts[samples[i]];
+        sums[samples[i]] += weights[i];
+      }
+      const Input<int> in(samples, random_int(0, 1));
+      const Output<int> counted(bins);
+      const Output<double> weighed(bins);
+      Kohort::histogram(busy_instance(), in.view(), counted.view());
+      Kohort::histogram(busy_instance(), in.view(), Input<float>(weights).view(), weighed.view());
+      EXPECT_TRUE(same(counted.read(), counts));
+      EXPECT_TRUE(same(weighed.read(), sums));
+    }
+  }
+}
+
+TEST(WholeHistogram, CountsSamplesThatCrowdIntoOneBinAfterAnother) {
+  auto samples = random_runs(long_length(16, 30000), 9, 20000);
+  std::vector<int> counts(8);
+  for (int& sample : samples) {
+    sample = (random_int(0, 2) == 0 ? random_int(0, 8) : sample) - 1;
+    if (sample != Kohort::no_bin) ++counts[sample];
+  }
+  const Output<int> counted(8);
+  Kohort::histogram(busy_instance(), Input<int>(samples).view(), counted.view());
+  EXPECT_TRUE(same(counted.read(), counts));
+}
+
+TEST(WholeHistogram, TakesEvenBinsAndEdges) {
+  const Output<std::int64_t> counts(7);
+  const Input<int> samples({1, 2, 3, 4, 11, 12, -1});
+  Kohort::histogram(busy_instance(), samples.view(), counts.view(), Kohort::EvenBins(7, 0, 12));
+  EXPECT_TRUE(same(counts.read(), {1, 2, 1, 0, 0, 0, 1}));
+  EXPECT_TRUE(throws_with(
+      [&] {
+        Kohort::histogram(busy_instance(), samples.view(), counts.view(),
+                          Kohort::EvenBins(8, 0, 12));
+      },
+      "the counts has 7 items, but 8 are needed"));
+
+  const Input<double> edges({0, 1, 1, 2.5, 10});
+  const Input<double> reals({-1, 0, 0.5, 1, 2.5, 9.9, 3, 10, std::nan("")});
+  Kohort::histogram(busy_instance(), reals.view(), counts.view(), Kohort::EdgeBins(edges.view()));
+  EXPECT_TRUE(same(counts.read(), {2, 0, 1, 3, 0, 0, 0}));
+}
+
+TEST(WholeHistogram, ReportsTheFirstBinOutOfRangeAndCountsTheRest) {
+  std::vector<int> samples(30000, 1);
+  samples[20000] = 3;
+  samples[29000] = -2;
+  const Input<int> in(samples);
+  const Output<int> counts(3);
+  EXPECT_TRUE(throws_with([&] { Kohort::histogram(busy_instance(), in.view(), counts.view()); },
+                          "the bin of item 20000 of the input is not among the 3 of the counts"));
+  EXPECT_TRUE(same(counts.read(), {0, 29998, 0}));
+
+  Kohort::Workspace workspace(busy_instance());
+  const Result fault;
+  Kohort::histogram(workspace, fault.view(), in.view(), counts.view());
+  EXPECT_EQ(fault.read(), 20000);
+  Kohort::histogram(workspace, fault.view(), in.view(), Output<int>(3).view(),
+                    Kohort::EvenBins(3, 0, 3));
+  EXPECT_EQ(fault.read(), -1);
+}
+
+void count_a_bad_bin_with_nowhere_to_report() {
+  Kohort::Workspace<MainSpace> workspace;
+  Kohort::histogram(workspace, Input<int>({0, 0, 5}).view(), Output<int>(3).view());
+  Kokkos::fence();
+}
+
+TEST(WholeHistogramDeathTest, AbortsIfItCannotReport) {
+  KOHORT_EXPECT_ABORT(count_a_bad_bin_with_nowhere_to_report(), "at position 2 is out of range");
+}
+
+TEST(WholeBin, GroupsIndicesByKey) {
+  for (const int length : {0, 1, 2049, long_length(64, 20000)}) {
+    for (const int bins : {1, 3, length / 32 + 1, 2 * length + 1}) {
+      SCOPED_TRACE(std::to_string(length) + " in " + std::to_string(bins));
+      const auto keys = random_runs(length, bins, 6);
+      const auto expected = stable_order(keys, std::less<>());
+      std::vector<std::int64_t> starts(bins + 1);
+      for (const int key : keys) ++starts[key + 1];
+      std::partial_sum(starts.begin(), starts.end(), starts.begin());
+
+      const Input<int> in(keys);
+      const Output<std::int64_t> offsets(bins + 1);
+      const Output<int> order(length + 1);
+      Kohort::bin(busy_instance(), in.view(), offsets.view(), order.view());
+      auto found = order.read();
+      for (int bin = 0; bin < bins; ++bin)
+        std::sort(found.begin() + starts[bin], found.begin() + starts[bin + 1]);
+      EXPECT_TRUE(same(offsets.read(), starts));
+      EXPECT_TRUE(same(found, padded(expected, length + 1)));
+
+      Kohort::bin(busy_instance(), in.view(), offsets.view(), order.view(), Kohort::Stable{});
+      EXPECT_TRUE(same(offsets.read(), starts));
+      EXPECT_TRUE(same(order.read(), padded(expected, length + 1)));
+    }
+  }
+}
+
+TEST(WholeBin, ReportsAKeyOutOfRangeAndDoesNotFollowIt) {
+  for (const int length : {100, 30000}) {
+    for (const int bins : {10, 100000}) {
+      auto keys = random_ints(length, 0, bins - 1);
+      keys[77] = length == 100 ? -1 : bins;
+      keys[99] = INT32_MAX;
+      const Output<std::int64_t> offsets(bins + 1);
+      const Output<int> order(length);
+      EXPECT_TRUE(throws_with(
+          [&] {
+            Kohort::bin(busy_instance(), Input<int>(keys).view(), offsets.view(), order.view(),
+                        Kohort::Stable{});
+          },
+          "key 77 of the keys is not among the " + std::to_string(bins) + " bins"));
+      EXPECT_TRUE(same(order.read(), padded<int>({}, length)));
+      EXPECT_EQ(offsets.read().size(), bins + 1U);
+    }
+  }
+}
+
+TEST(WholeBin, RefusesOutputsTooNarrowForTheIndices) {
+  const Input<int> keys(std::vector<int>(40000));
+  EXPECT_TRUE(throws_with(
+      [&] {
+        Kohort::bin(busy_instance(), keys.view(), Output<std::int64_t>(2).view(),
+                    Output<short>(40000).view());
+      },
+      "the permutation must hold 39999, but its type ends at 32767"));
+}
+
+template <class Layout>
+auto table(const Output<double>& items, int rows) {
+  return Kokkos::View<double**, Layout, MemorySpace>(items.data(), rows, 3);
+}
+
+TEST(WholePermute, ReordersSeveralViewsInAndOutOfPlace) {
+  for (const int length : {0, 1, 20001}) {
+    const auto order = random_permutation(length);
+    const auto small = random_items<Bytes3>(length);
+    const auto numbers = converted<double>(indices(3 * length));
+    const Output<Bytes3> own(small);
+    const Output<Bytes3> copy(length);
+    const Output<double> by_rows(numbers);
+    const Output<double> by_columns(numbers);
+    Kohort::permute(busy_instance(), Input<int>(order).view(), own.view(),
+                    table<Kokkos::LayoutRight>(by_rows, length),
+                    std::pair(Input<Bytes3>(small).view(), copy.view()),
+                    table<Kokkos::LayoutLeft>(by_columns, length));
+    EXPECT_TRUE(same(own.read(), gathered(small, order)));
+    EXPECT_TRUE(same(copy.read(), gathered(small, order)));
+    auto rows = numbers;
+    auto columns = numbers;
+    for (int i = 0; i < 3 * length; ++i) {
+      rows[i] = 3 * order[i / 3] + i % 3;
+      columns[i] = order[i % length] + i - i % length;
+    }
+    EXPECT_TRUE(same(by_rows.read(), rows));
+    EXPECT_TRUE(same(by_columns.read(), columns));
+  }
+}
+
+TEST(WholePermute, RefusesBadIndicesAndSharedMemory) {
+  auto order = random_permutation(5000);
+  order[4000] = 5000;
+  const Output<int> own(indices(5000));
+  const Output<int> in(order);
+  EXPECT_TRUE(throws_with([&] { Kohort::permute(busy_instance(), in.view(), own.view()); },
+                          "item 4000 of the permutation is not among the 5000 rows"));
+  EXPECT_TRUE(throws_with([&] { Kohort::permute(busy_instance(), in.view(), in.view()); },
+                          "overlaps the permutation"));
+  EXPECT_TRUE(throws_with(
+      [&] { Kohort::permute(busy_instance(), in.view(), std::pair(own.view(), own.view())); },
+      "overlaps the source"));
+  EXPECT_TRUE(
+      throws_with([&] { Kohort::permute(busy_instance(), in.view(), Output<int>(4999).view()); },
+                  "has 4999 items, but 5000 are needed"));
+  EXPECT_TRUE(same(own.read(), indices(5000)));
+}
+
+}  // namespace

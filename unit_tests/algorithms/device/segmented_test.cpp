@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: Apache-2.0
+#include <Kohort/device/segmented_reduce.hpp>
+#include <Kohort/device/segmented_sort.hpp>
+
+#include "support/whole_views.hpp"
+
+namespace {
+
+using namespace Support;
+
+/// Mixes of rows over `count` items, some of which leave items out at either end.
+std::vector<std::vector<int>> row_mixes(int count) {
+  std::vector<int> gaps(20000, 7);
+  gaps.push_back(count / 2);
+  gaps.resize(30000, count / 2);
+  gaps.push_back(count);
+  return {{},
+          {3},
+          {0, count},
+          gaps,
+          even_offsets(count / 512, 512),
+          even_offsets(count / 513, 513),
+          even_offsets(count / 3, 3),
+          mixed_offsets(0, count),
+          mixed_offsets(1000, count)};
+}
+
+template <class Key, class Order>
+std::vector<int> order_within_rows(const std::vector<Key>& keys, const std::vector<int>& offsets,
+                                   const Order& order) {
+  auto all = indices(keys.size());
+  const std::function<bool(int, int)> less = [&](int a, int b) { return order(keys[a], keys[b]); };
+  for (std::size_t row = 1; row < offsets.size(); ++row) {
+    std::stable_sort(all.begin() + offsets[row - 1], all.begin() + offsets[row], less);
+  }
+  return all;
+}
+
+template <class Space, class Key, class Value, class Compare>
+void expect_sorted_rows(const std::vector<Key>& keys, const Compare& compare) {
+  const auto values = random_items<Value>(keys.size());
+  for (const auto& offsets : row_mixes(static_cast<int>(keys.size()))) {
+    SCOPED_TRACE(offsets.size());
+    const Output<Key> own(keys, 1);
+    const Output<Value> moved(values);
+    Kohort::segmented_sort_by_key(busy_instance<Space>(), Input<int>(offsets).view(), own.view(),
+                                  moved.view(), compare);
+    const auto expected = order_within_rows(keys, offsets, compare);
+    EXPECT_TRUE(same(own.read(), gathered(keys, expected)));
+    EXPECT_TRUE(same(moved.read(), gathered(values, expected)));
+  }
+}
+
+KOHORT_TEST_SUITE(WholeRows, FewWholeCases);
+
+TYPED_TEST(WholeRows, SortStablyAndCompareOnlyItems) {
+  using T = typename TypeParam::T;
+  expect_sorted_rows<typename TypeParam::Space, T, T>(marked_items<T>(long_length(128, 10000)),
+                                                      Coarse{});
+}
+
+TEST(WholeRowSort, OrdersNumbers) {
+  expect_sorted_rows<MainSpace, short, std::uint64_t>(
+      converted<short>(random_ints(long_length(64, 10000), -300, 300)), Kohort::Greater{});
+}
+
+TEST(WholeRowSort, GivesNansAPlaceAndKeepsZerosInOrder) {
+  const float nan = std::nanf("");
+  const Output<float> keys(std::vector<float>{nan, 0.0F, -0.0F, -1, -nan, 0.0F, 2, 1});
+  Kohort::segmented_sort(busy_instance(), Input<std::size_t>({0, 6, 8}).view(), keys.view());
+  EXPECT_TRUE(same(keys.read(), {-nan, -1, 0.0F, -0.0F, 0.0F, nan, 1, 2}));
+}
+
+TYPED_TEST(WholeRows, ReduceInOrder) {
+  using T = typename TypeParam::T;
+  const auto items = random_items<T>(long_length(32, 50000));
+  const Input<T> in(items);
+  const T initial = random_items<T>(1)[0];
+  for (const auto& offsets : row_mixes(static_cast<int>(items.size()))) {
+    SCOPED_TRACE(offsets.size());
+    std::vector<T> expected;
+    for (std::size_t row = 1; row < offsets.size(); ++row) {
+      expected.push_back(std::accumulate(items.begin() + offsets[row - 1],
+                                         items.begin() + offsets[row], initial, Compose{}));
+    }
+    const Output<T> out(offsets.size());
+    Kohort::segmented_reduce(busy_instance<typename TypeParam::Space>(), Input<int>(offsets).view(),
+                             in.view(), out.view(), initial, Compose{});
+    EXPECT_TRUE(same(out.read(), padded(expected, offsets.size())));
+  }
+}
+
+TEST(WholeRowSums, AreFormedInTheOutputsType) {
+  const Input<std::uint8_t> in(std::vector<std::uint8_t>(40000, 200));
+  const Output<double> sums(3);
+  Kohort::segmented_reduce(busy_instance(), Input<int>({0, 2, 2, 40000}).view(), in.view(),
+                           sums.view());
+  EXPECT_TRUE(same(sums.read(), {400, 0, 200 * 39998}));
+}
+
+TEST(WholeRowOffsets, ThatAreBadAreReportedAndChangeNothing) {
+  const auto keys = random_items<short>(5000);
+  const auto values = random_items<std::uint64_t>(5000);
+  const std::vector<std::pair<std::vector<int>, int>> cases{
+      {{-1, 9, 5000}, 0},
+      {{0, 9, 5001}, 1},
+      {{0, 5000, 0, 5000, 0, 5000, 0, 5000, 0, 5000}, 1},
+      {{0, 9, INT32_MAX, 4000}, 1},
+      {{4000, 9, 20}, 0},
+      {{0, 9, INT32_MIN, 20}, 1}};
+  for (const auto& [offsets, row] : cases) {
+    const Input<int> starts(offsets);
+    const Output<short> own(keys);
+    const Output<std::uint64_t> moved(values);
+    const std::string message =
+        "row " + std::to_string(row) + " of the offsets runs backwards or outside the 5000 items";
+    EXPECT_TRUE(throws_with(
+        [&] {
+          Kohort::segmented_sort_by_key(busy_instance(), starts.view(), own.view(), moved.view(),
+                                        Kohort::Greater{});
+        },
+        message));
+    EXPECT_TRUE(same(own.read(), keys));
+    EXPECT_TRUE(same(moved.read(), values));
+
+    Kohort::Workspace workspace(busy_instance());
+    const Result fault;
+    const Output<double> sums(offsets.size());
+    Kohort::segmented_reduce(workspace, fault.view(), starts.view(),
+                             Input<std::uint8_t>(random_items<std::uint8_t>(5000)).view(),
+                             sums.view());
+    EXPECT_EQ(fault.read(), row);
+    EXPECT_TRUE(same(sums.read(), padded<double>({}, offsets.size())));
+  }
+}
+
+}  // namespace

@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: Apache-2.0
+#include <Kohort/device/merge.hpp>
+#include <Kohort/device/sort.hpp>
+
+#include "support/whole_views.hpp"
+
+namespace {
+
+using namespace Support;
+using Kohort::BitRange;
+
+#if defined(KOHORT_TEST_EMULATOR) || defined(KOHORT_TEST_DEVICE)
+using Narrow = Gpu<8>;
+using OneLane = Gpu<1>;
+#else
+using Narrow = MainSpace;
+using OneLane = Single;
+#endif
+
+template <class Value>
+std::vector<Value> labels(std::size_t count) {
+  std::vector<Value> values;
+  for (std::size_t i = 0; i < count; ++i) values.push_back(Value(i));
+  return values;
+}
+
+/// `order` is the oracle's comparator, and `options` follow the Views in the call.
+template <class Value, class Space, class Key, class Order, class... Options>
+void expect_stable(const std::vector<Key>& keys, const Order& order, const Options&... options) {
+  SCOPED_TRACE(keys.size());
+  const auto expected = stable_order(keys, order);
+  const Output<Key> own(keys, random_int(0, 1));
+  if constexpr (std::is_void_v<Value>) {
+    Kohort::sort(busy_instance<Space>(), own.view(), options...);
+  } else {
+    const auto values = labels<Value>(keys.size());
+    const Output<Value> moved(values);
+    Kohort::sort_by_key(busy_instance<Space>(), own.view(), moved.view(), options...);
+    EXPECT_TRUE(same(moved.read(), gathered(values, expected)));
+  }
+  EXPECT_TRUE(same(own.read(), gathered(keys, expected)));
+}
+
+int long_sort() { return long_length(24, 20000); }
+
+TEST(WholeRadixSort, OrdersKeysAndPairs) {
+  for (const int length : {0, 1, 2, 300, 4096, 4097, 6144, 7680, 7681, long_sort()}) {
+    const auto keys = random_items<int>(length);
+    expect_stable<void, MainSpace>(keys, std::less<>());
+    expect_stable<int, MainSpace>(keys, std::less<>());
+  }
+}
+
+TEST(WholeRadixSort, SkipsBytesThatAllKeysShare) {
+  for (const unsigned varying : {0U, 0x1U, 0xff00U, 0x80ff00ffU, 0x00030100U}) {
+    auto keys = random_items<int>(long_sort());
+    for (int& key : keys) key = static_cast<int>((key & varying) | (0x12345678U & ~varying));
+    expect_stable<int, MainSpace>(keys, std::less<>());
+  }
+}
+
+TEST(WholeRadixSort, SplitsSkewedKeysAgain) {
+  auto keys = random_items<int>(long_length(8, 10000));
+  for (int& key : keys) key >>= random_int(0, 3) * 9;
+  expect_stable<int, MainSpace>(keys, std::less<>());
+}
+
+TEST(WholeRadixSort, KeepsEveryPayloadOfTheLargestKey) {
+  for (const int length : {100, 9000}) {
+    std::vector<int> keys(length, INT32_MAX);
+    keys[length / 2] = -1;
+    expect_stable<int, MainSpace>(keys, std::less<>());
+  }
+}
+
+TEST(WholeRadixSort, KeepsZerosInOrderAndMovesLargeValues) {
+  std::vector<double> keys;
+  for (const int value : random_ints(long_sort() / 2, -9, 9))
+    keys.push_back(value == 1 ? -0.0 : value / 3.0);
+  keys[1] = HUGE_VAL;
+  keys[2] = -HUGE_VAL;
+  expect_stable<Bytes24, Narrow>(keys, std::greater<>(), Kohort::Greater{});
+  expect_stable<Bytes24, Narrow>(std::vector<double>{0.0, -0.0, 0.0}, std::greater<>(),
+                                 Kohort::Greater{});
+}
+
+TEST(WholeRadixSort, UsesOnlyTheBitsGiven) {
+  using Key = std::uint64_t;
+  for (const int length : {500, long_sort()}) {
+    const auto keys = random_items<Key>(length);
+    expect_stable<void, OneLane>(
+        keys, [](Key a, Key b) { return a >> 32U < b >> 32U; }, BitRange{32, 64});
+    expect_stable<void, OneLane>(
+        keys, [](Key a, Key b) { return (a & 0x3ff8U) < (b & 0x3ff8U); }, BitRange{3, 14});
+    expect_stable<void, OneLane>(
+        keys, [](Key, Key) { return false; }, BitRange{9, 9});
+  }
+}
+
+TEST(WholeRadixSort, SortsAStridedViewOfBytesAndAnIndexRange) {
+  auto items = random_items<std::int8_t>(2 * 20000);
+  const Output<std::int8_t> own(items);
+  Kohort::sort(busy_instance(), own.every(2), 5, 19000);
+  std::vector<std::int8_t> part;
+  for (int i = 5; i < 19000; ++i) part.push_back(items[2 * i]);
+  std::sort(part.begin(), part.end());
+  for (int i = 5; i < 19000; ++i) items[2 * i] = part[i - 5];
+  EXPECT_TRUE(same(own.read(), items));
+}
+
+KOHORT_TEST_SUITE(WholeMergeSort, FewWholeCases);
+
+TYPED_TEST(WholeMergeSort, IsStableAndComparesOnlyItems) {
+  using T = typename TypeParam::T;
+  constexpr int tile = Kohort::Impl::MergeShape<T, int>::size;
+  for (const int length : whole_lengths(tile, long_length(64, 5 * tile))) {
+    expect_stable<int, typename TypeParam::Space>(marked_items<T>(length), Coarse{}, Coarse{});
+  }
+}
+
+TYPED_TEST(WholeMergeSort, MergeTakesTiesFromTheFirstInput) {
+  using T = typename TypeParam::T;
+  const auto sorted = [](int length) {
+    const auto items = marked_items<T>(length);
+    return gathered(items, stable_order(items, Coarse{}));
+  };
+  for (const auto& [first, second] :
+       {std::pair(0, 0), {0, 7}, {9000, 0}, {1, 20000}, {13001, 9002}}) {
+    const auto a = sorted(first);
+    const auto b = sorted(second);
+    std::vector<T> expected;
+    std::merge(a.begin(), a.end(), b.begin(), b.end(), back_inserter(expected), Coarse{});
+    const Output<T> out(first + second + 1);
+    const auto end = Kohort::merge(busy_instance<typename TypeParam::Space>(),
+                                   Input<T>(a, 1).view(), Input<T>(b).view(), out.view(), Coarse{});
+    EXPECT_EQ(index_of(end, out.view()), first + second);
+    EXPECT_TRUE(same(out.read(), padded(expected, first + second + 1)));
+  }
+}
+
+}  // namespace
