@@ -16,6 +16,7 @@ need_build_tools() {
 
 need_test_tools() {
   need_tool git
+  need_tool python3
   need_libraries libgtest-dev libgmock-dev
 }
 
@@ -36,7 +37,10 @@ configure() {
 }
 
 # compile TARGET...
-compile() { cmake --build "$build" --parallel "$jobs" --target "$@" >&2; }
+compile() {
+  # Without this, ccache passes over files that use a precompiled header.
+  CCACHE_SLOPPINESS=pch_defines,time_macros cmake --build "$build" --parallel "$jobs" --target "$@" >&2
+}
 
 # run_tests [CTEST_ARGUMENT...]. Tests run more threads than there are cores, so none may spin.
 run_tests() {

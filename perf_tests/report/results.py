@@ -1,0 +1,94 @@
+"""Reads Google Benchmark's result files."""
+
+import json
+import statistics
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+SECONDS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
+MACHINES = ("gpu", "cpu")
+
+
+class ReportError(Exception):
+    """Input that the user can mend."""
+
+
+@dataclass
+class Measurement:
+    """One case at one size. A ratio is a peer's fastest variant's time over Kohort's."""
+
+    seconds: float
+    bytes_moved: float
+    ratios: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass
+class Machine:
+    """All results of the GPU, or of the CPU."""
+
+    cases: dict[tuple[str, int], Measurement] = field(default_factory=dict)
+    contexts: dict[str, dict[str, str]] = field(default_factory=dict)
+    wrong: set[str] = field(default_factory=set)
+
+    def copy_bandwidth(self) -> float | None:
+        """Bytes read and written per second by the fastest plain copy."""
+        copies = [
+            case.bytes_moved / (case.seconds * case.ratios["copy"])
+            for case in self.cases.values()
+            if "copy" in case.ratios
+        ]
+        return max(copies, default=None)
+
+    def family(self, prefix: str) -> dict[str, dict[int, Measurement]]:
+        """The cases whose names begin with `prefix`, by the rest of the name and by size."""
+        found: dict[str, dict[int, Measurement]] = defaultdict(dict)
+        for (name, size), case in sorted(self.cases.items()):
+            if name.startswith(prefix):
+                found[name.removeprefix(prefix)][size] = case
+        return found
+
+    def add_file(self, path: Path) -> None:
+        """Ratios come from within one file. Where files overlap, the first time and the worst
+        ratio stand."""
+        times: dict[tuple[str, int], dict[str, list[float]]] = defaultdict(dict)
+        moved: dict[tuple[str, int], float] = {}
+        try:
+            document = json.loads(path.read_text(encoding="utf-8"))
+            self.contexts[path.name] = {k: str(v) for k, v in document["context"].items()}
+            for run in document["benchmarks"]:
+                name, side, size = run["run_name"].split("/")[:3]
+                if run.get("error_occurred"):
+                    self.wrong.add(f"{name}/{side}/{size}")
+                elif run.get("run_type") != "aggregate":
+                    seconds = float(run["real_time"]) * SECONDS[run["time_unit"]]
+                    if not seconds > 0:
+                        raise ValueError(f"{run['run_name']} took {seconds} s")
+                    times[name, int(size)].setdefault(side, []).append(seconds)
+                    moved[name, int(size)] = float(run.get("bytes_per_second", 0)) * seconds
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+            raise ReportError(f"{path} is no result file of scripts/bench: {error!r}") from error
+
+        for key, sides in times.items():
+            if "kohort" not in sides:
+                continue
+            own = statistics.median(sides["kohort"])
+            ratios = self.cases.setdefault(key, Measurement(own, moved[key])).ratios
+            for side, samples in sides.items():
+                peer = side.split("_")[0]
+                if peer != "kohort":
+                    ratio = statistics.median(samples) / own
+                    ratios[peer] = min(ratio, ratios.get(peer, ratio))
+
+
+def read(path: Path) -> dict[str, Machine]:
+    """Reads one file, or a folder's gpu*.json and cpu*.json."""
+    machines: dict[str, Machine] = {}
+    for name in MACHINES:
+        files = sorted(path.glob(f"{name}*.json")) if path.is_dir() else [path]
+        for file in files:
+            if file.name.startswith(name):
+                machines.setdefault(name, Machine()).add_file(file)
+    if not machines:
+        raise ReportError(f"{path} has no results: files are named gpu*.json or cpu*.json")
+    return machines

@@ -1,0 +1,136 @@
+"""Markdown tables of results."""
+
+import csv
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from .results import Machine
+
+PEERS = {
+    "cub": "CUB",
+    "kokkos": "Kokkos",
+    "kokkoskernels": "Kokkos Kernels",
+    "ips4o": "IPS4o",
+    "vqsort": "vqsort",
+    "copy": "Copy",
+}
+SERIES = ("sweep_", "sizes_", "growth_")
+
+
+def markdown(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = ["| " + " | ".join(row) + " |" for row in (header, *rows)]
+    return "\n".join([lines[0], "|---" * len(header) + "|", *lines[1:]])
+
+
+def power(size: int) -> str:
+    return f"2^{size.bit_length() - 1}" if size.bit_count() == 1 else f"{size:,}"
+
+
+def ratio_text(ratio: float | None) -> str:
+    if ratio is None:
+        return ""
+    return f"{ratio:.2f}" if ratio < 9.995 else f"{ratio:.1f}"
+
+
+def described_cases() -> dict[str, dict[str, str]]:
+    with Path(__file__).with_name("cases.csv").open(encoding="utf-8") as file:
+        return {row["case"]: row for row in csv.DictReader(file)}
+
+
+def cases(machine: Machine, group: str | None = None) -> str:
+    """The cases of one group of cases.csv, or all that belong to no series."""
+    described = described_cases()
+    order = {name: place for place, name in enumerate(described)}
+    keys = [
+        (name, size)
+        for name, size in machine.cases
+        if not name.startswith(SERIES) and group in (None, described.get(name, {}).get("group"))
+    ]
+    keys.sort(key=lambda key: (order.get(key[0], len(order)), key))
+    present = {peer for key in keys for peer in machine.cases[key].ratios}
+    peers = [peer for peer in PEERS if peer in present] + sorted(present - PEERS.keys())
+    copy = machine.copy_bandwidth()
+    rows = []
+    for name, size in keys:
+        case = machine.cases[name, size]
+        bandwidth = case.bytes_moved / case.seconds
+        rows.append(
+            [
+                f"`{name}`",
+                described.get(name, {}).get("work", ""),
+                power(size),
+                f"{case.seconds * 1e3:.3g}",
+                f"{bandwidth / 1e9:,.0f}" if bandwidth else "",
+                f"{bandwidth / copy:.0%}" if bandwidth and copy else "",
+                *(ratio_text(case.ratios.get(peer)) for peer in peers),
+            ]
+        )
+    header = ["Case", "Work", "Items", "Kohort (ms)", "GB/s", "Of copy"]
+    return markdown(header + [PEERS.get(peer, peer) for peer in peers], rows)
+
+
+def side_by_side(
+    cells: dict[str, dict[int, dict[str, str]]], machines: Iterable[str]
+) -> list[list[str]]:
+    """A row for each name and a column for each number, with every machine's text in each cell."""
+    columns = sorted({column for row in cells.values() for column in row})
+    rows = [["Algorithm", *(power(c) if c >= 1 << 20 else f"{c:,}" for c in columns)]]
+    for name, row in sorted(cells.items()):
+        texts = [[row.get(column, {}).get(m, "–") for m in machines] for column in columns]
+        rows.append([f"`{name}`", *(" / ".join(text) for text in texts)])
+    return rows
+
+
+def row_lengths(machines: dict[str, Machine]) -> str:
+    """The team algorithms' sweep, whose case names end in the length of a row."""
+    cells: dict[str, dict[int, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
+    for kind, machine in machines.items():
+        for title, sizes in machine.family("sweep_").items():
+            name, length = title.rsplit("_", 1)
+            cells[name][int(length)][kind] = ratio_text(sizes[max(sizes)].ratios.get("kokkos"))
+    header, *rows = side_by_side(cells, machines)
+    return markdown(header, rows)
+
+
+def growth(machines: dict[str, Machine]) -> str:
+    """Picoseconds per item."""
+    cells: dict[str, dict[int, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
+    for kind, machine in machines.items():
+        for name, sizes in machine.family("growth_").items():
+            for size, case in sizes.items():
+                picoseconds = case.seconds / size * 1e12
+                cells[name][size][kind] = f"{picoseconds:,.{1 if picoseconds < 100 else 0}f}"
+    header, *rows = side_by_side(cells, machines)
+    return markdown(header, rows)
+
+
+def least_by_size(machines: dict[str, Machine]) -> str:
+    """The worst point of each machine's sweep over sizes."""
+    rows = []
+    for kind, machine in machines.items():
+        points = [
+            (case.ratios["kokkos"], name, size)
+            for name, sizes in machine.family("sizes_").items()
+            for size, case in sizes.items()
+            if "kokkos" in case.ratios
+        ]
+        if points:
+            ratio, name, size = min(points)
+            rows.append([kind.upper(), str(len(points)), f"{ratio:.2f}: `{name}` of {power(size)}"])
+    return markdown(["Machine", "Points", "Lowest"], rows)
+
+
+def sources(machines: dict[str, Machine]) -> str:
+    rows = [
+        [
+            f"`{name}`",
+            context.get("gpu") or f"{context.get('concurrency')} threads of {context.get('cpu')}",
+            f"{context.get('kokkos')}, {context.get('execution_space')}",
+            context.get("compiler", ""),
+            context.get("commit", ""),
+        ]
+        for machine in machines.values()
+        for name, context in machine.contexts.items()
+    ]
+    return markdown(["File", "Hardware", "Kokkos", "Host compiler", "Commit"], rows)

@@ -1,0 +1,88 @@
+"""scripts/report, as a user runs it."""
+
+import json
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+from xml.etree import ElementTree
+
+SCRIPT = Path(__file__).resolve().parents[2] / "scripts" / "report"
+
+
+def entry(name, milliseconds, gigabytes=1):
+    return {
+        "run_name": f"{name}/iterations:1/manual_time",
+        "real_time": milliseconds,
+        "time_unit": "ms",
+        "bytes_per_second": gigabytes * 1e12 / milliseconds,
+    }
+
+
+class Report(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def write(self, name, *entries):
+        path = self.folder / name
+        path.write_text(json.dumps({"context": {}, "benchmarks": entries}))
+        return path
+
+    def report(self, status, *arguments):
+        done = subprocess.run([SCRIPT, *arguments], capture_output=True, text=True, check=False)
+        self.assertEqual(done.returncode, status, done.stdout + done.stderr)
+        return done.stdout + done.stderr
+
+    def test_takes_medians_and_the_fastest_variant_of_a_peer(self):
+        own = [entry("job/kohort/1024", time) for time in (2, 9, 1)]
+        peers = [entry("job/cub/1024", 8), entry("job/cub_wide/1024", 5), entry("job/copy/1024", 1)]
+        self.write("gpu.json", *own, *peers, entry("job/kohort_other/1024", 0.1))
+        self.assertIn(
+            "| `job` |  | 2^10 | 2 | 500 | 50% | 2.50 | 0.50 |", self.report(0, "show", self.folder)
+        )
+
+    def test_takes_each_ratio_from_one_file(self):
+        self.write("cpu.json", entry("job/kohort/8", 1), entry("job/kokkos/8", 3))
+        self.write("cpu_more.json", entry("job/kohort/8", 2), entry("job/ips4o/8", 8))
+        self.assertIn("| 3.00 | 4.00 |", self.report(0, "show", self.folder))
+
+    def test_plots_a_point_for_each_size(self):
+        sides = (("kohort", 1), ("kokkos", 3))
+        self.write(
+            "cpu.json", *(entry(f"sizes_a/{s}/{n}", t) for s, t in sides for n in (4, 16, 64))
+        )
+        self.report(0, "show", self.folder, "--plot", self.folder / "plot.svg")
+        (line,) = ElementTree.parse(self.folder / "plot.svg").findall(".//{*}polyline")
+        self.assertEqual(len(line.get("points").split()), 3)
+
+    def test_fails_on_a_regression_or_a_wrong_result(self):
+        old = self.write("gpu_old.json", entry("a/kohort/8", 1), entry("b/kohort/8", 1))
+        new = self.write("gpu_new.json", entry("a/kohort/8", 1.05), entry("b/kohort/8", 1.3))
+        self.assertIn("| gpu | `b` | 2^3 | +30% |", self.report(1, "compare", old, new))
+        self.assertIn("0 of 2", self.report(0, "compare", old, new, "--tolerance", "40"))
+        wrong = self.write("gpu_wrong.json", {"run_name": "a/kohort/8", "error_occurred": True})
+        self.assertIn("Wrong result: a/kohort/8", self.report(1, "compare", old, wrong))
+
+    def test_names_bad_input(self):
+        self.assertIn("has no results", self.report(2, "show", self.folder))
+        self.assertIn("is no result file", self.report(2, "show", self.folder / "gpu.json"))
+        for text in (
+            "",
+            "[]",
+            '{"context": {}}',
+            '{"context": {}, "benchmarks": [{"run_name": "a"}]}',
+        ):
+            (self.folder / "gpu.json").write_text(text)
+            self.assertIn("gpu.json is no result file", self.report(2, "show", self.folder))
+        old = self.write("cpu_old.json", entry("a/kohort/8", 1))
+        new = self.write("cpu_new.json", entry("b/kohort/8", 1))
+        self.assertIn("no case in common", self.report(2, "compare", old, new))
+
+    def test_the_manual_shows_the_recorded_results(self):
+        self.assertEqual(self.report(0, "page", "--check"), "")
+
+
+if __name__ == "__main__":
+    unittest.main()
