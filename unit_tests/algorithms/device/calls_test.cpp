@@ -20,8 +20,9 @@ class Watch {
     namespace Tools = Kokkos::Tools::Experimental;
     events.clear();
     Tools::set_allocate_data_callback(
-        [](Kokkos::Tools::SpaceHandle, const char* name, const void*, std::uint64_t) {
-          events.push_back(std::string("allocate ") + name);
+        [](Kokkos::Tools::SpaceHandle, const char* name, const void*, std::uint64_t bytes) {
+ // On CUDA, Kokkos allocates no bytes of level-1 scratch for every TeamPolicy.
+ if (bytes != 0) events.push_back(std::string("allocate ") + name);
         });
     Tools::set_begin_fence_callback([](const char* name, std::uint32_t, std::uint64_t*) {
       // Kokkos fences around each kernel for the tool's own sake.

@@ -15,6 +15,8 @@ class CpuHistogram {
   /// last one's store.
   static constexpr int copies = 4;
   static constexpr std::int64_t few_bins = 1024;
+  /// Workers' bins lie this far apart, or the CPU's prefetcher takes lines from a neighbour.
+  static constexpr std::size_t page = 4096;
 
  public:
   CpuHistogram(const Context<Exec>& context, Arena& arena, std::int64_t count, std::int64_t bins)
@@ -22,10 +24,11 @@ class CpuHistogram {
         m_workers(workers_for(context, count)),
         m_copies(bins <= few_bins && count > 16 * bins * m_workers ? copies : 1),
         m_pitch(round_up<std::int64_t>(bins + 1, cache_line) + cache_line / 4),
+        m_share(m_pitch * m_copies + (m_workers > 1 ? page / sizeof(Sum) : 0)),
         m_is_private(
             bins < INT32_MAX &&
             (m_workers == 1 || bins * m_workers <= larger<std::int64_t>(count / 2, 65536))),
-        m_own(arena.take<Sum>(m_is_private ? m_pitch * m_copies * m_workers : 0)) {}
+        m_own(arena.take<Sum>(m_is_private ? m_share * m_workers : 0)) {}
 
   template <class Input, class Sums>
   void run(const Input& samples, const Sums& sums) const {
@@ -38,7 +41,7 @@ class CpuHistogram {
       return;
     }
     each_part(m_context, "count", m_workers, samples.count, [&](int worker, const Stretch& part) {
-      Sum* own = m_own + m_pitch * m_copies * worker;
+      Sum* own = m_own + m_share * worker;
       std::fill_n(own, m_pitch * m_copies, Sum(0));
       const auto apart = static_cast<std::uint32_t>(m_copies == 1 ? 0 : m_pitch);
       CommonBin common;
@@ -48,8 +51,8 @@ class CpuHistogram {
     const int rows = m_copies * m_workers;
     const auto add_rows = [&](int, const Stretch& part) {
       for (int row = 1; row < rows; ++row) {
-        for (std::int64_t bin = part.begin; bin < part.end; ++bin)
-          m_own[bin] += m_own[row * m_pitch + bin];
+        const Sum* other = m_own + row / m_copies * m_share + row % m_copies * m_pitch;
+for (std::int64_t bin = part.begin; bin < part.end; ++bin) m_own[bin] += other[bin];
       }
       for (std::int64_t bin = part.begin; bin < part.end; ++bin) sums[bin] = m_own[bin];
     };
@@ -130,6 +133,7 @@ class CpuHistogram {
   int m_workers;
   int m_copies;
   std::int64_t m_pitch;
+  std::int64_t m_share;
   bool m_is_private;
   Sum* m_own;
 };
