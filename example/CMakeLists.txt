@@ -1,2 +1,4 @@
 add_subdirectory(common)
 add_subdirectory(assemble)
+add_subdirectory(bfs)
+add_subdirectory(particles)

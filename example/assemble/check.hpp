@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "mix.hpp"
+#include "support/mix.hpp"
 #include "workspace.hpp"
 
 namespace assemble {

@@ -1,8 +1,8 @@
 // Finite-element contributions on a mesh of hexahedra.
 #pragma once
 
-#include "mix.hpp"
 #include "problem.hpp"
+#include "support/mix.hpp"
 
 namespace assemble {
 

@@ -6,7 +6,11 @@
 #include <string>
 #include <type_traits>
 
+#include "support/vector.hpp"
+
 namespace assemble {
+
+using namespace example;
 
 /// `Scalar` is `double` or `Kokkos::complex<double>`.
 template <class Scalar>
@@ -18,17 +22,6 @@ struct alignas(16) Entry {
 
 template <class Scalar>
 inline constexpr bool is_complex = std::is_same_v<Scalar, Kokkos::complex<double>>;
-
-template <class Exec, class T>
-using Vector = Kokkos::View<T*, typename Exec::memory_space>;
-
-template <class Exec>
-using Range = Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>>;
-
-template <class Exec, class T>
-Vector<Exec, T> uninitialized_vector(const std::string& label, std::int64_t size) {
-  return Vector<Exec, T>(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
-}
 
 /// At most 2^31 - 1 entries, in any order, with zeros and duplicates.
 template <class Exec, class Scalar>

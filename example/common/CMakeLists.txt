@@ -1,4 +1,4 @@
-# What the examples share. It is plain C++: no Kokkos, no Kohort.
+# What the examples share. The reader is plain C++; the headers in support/ use Kokkos.
 add_library(kohort_example_common STATIC
   matrix_market/header.cpp
   matrix_market/lines.cpp

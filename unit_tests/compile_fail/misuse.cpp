@@ -60,4 +60,11 @@ void subgroups(const Roomy::team_type& team) {
   team.subgroup().split<3>();           // error: the width must be a power of two
 }
 
+void whole_views(Workspace<Exec>& workspace, Kokkos::View<int*, Exec> view,
+                 Kokkos::View<float*, Exec> floats, Kokkos::View<std::int64_t, Exec> count) {
+  unique(workspace, view);               // error: give a rank-0 View for the result
+  Kohort::sort(workspace, count, view);  // error: this algorithm has no result
+  histogram(Exec(), view, floats);       // error: a float stops counting
+}
+
 Plan<Exec, Blocked> misplaced_option;  // error: put arrangements, methods and hints inside a step

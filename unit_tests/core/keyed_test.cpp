@@ -20,6 +20,7 @@ struct Tally {
   unsigned* counts;
   View<std::int64_t> counters;
   std::int64_t* slots;
+  int* pairs;
 
   KOKKOS_FUNCTION void operator()(const typename Plan::member_type& member) const {
     const auto team = Plan::team(member);
@@ -28,6 +29,14 @@ struct Tally {
     const auto tile = Kohort::load<Arrangement>(team, keys, span, keys(keys.extent(0) - 1));
     Kohort::keyed_add(team, tile, Kohort::load<Arrangement>(team, values, span, 1000), sums);
     Kohort::keyed_count(team, tile, counts);
+    Kohort::keyed_add_many(
+        team, tile,
+        [&](int i) {
+          return Kokkos::Array<int, 2>{1, static_cast<int>(values[span.offset + tile.position(i)])};
+        },
+        [&](int key) {
+          return Kokkos::Array<int*, 2>{pairs + key, pairs + key + 1};
+        });
     Kohort::store(team, Kohort::keyed_slots(team, tile, counters), slots, span);
   }
 };
@@ -45,6 +54,8 @@ void check(int longest_run) {
     std::vector<std::int64_t> next(bins);
     for (int bin = 0; bin < bins; ++bin) next[bin] = bin * spacing;
 
+    std::vector<int> expected_pairs(bins + 1);
+    const Output<int> pairs(expected_pairs);
     const Input<int> key_data(keys);
     const Input<float> value_data(values);
     const Output<double> sums(expected_sums);
@@ -52,7 +63,7 @@ void check(int longest_run) {
     const Output<std::int64_t> counters(next), slots(length);
     launch(Plan::policy(any_instance<Space>(), length),
            Tally<Plan, Arrangement>{key_data.view(), value_data.data(), sums.view(), counts.data(),
-                                    counters.view(), slots.data()});
+                                    counters.view(), slots.data(), pairs.data()});
 
     const auto found = slots.read();
     std::vector<std::int64_t> expected_slots(length);
@@ -60,10 +71,13 @@ void check(int longest_run) {
     for (int i = 0; i < length; ++i) {
       expected_sums[keys[i]] += values[i];
       ++expected_counts[keys[i]];
+      ++expected_pairs[keys[i]];
+      expected_pairs[keys[i] + 1] += static_cast<int>(values[i]);
       expected_slots[i] = next[keys[i]]++;
       keys_of_slots[i] = static_cast<int>(found[i] / spacing);
     }
     EXPECT_TRUE(same(sums.read(), expected_sums));
+    EXPECT_TRUE(same(pairs.read(), expected_pairs));
     EXPECT_TRUE(same(counts.read(), expected_counts));
     EXPECT_TRUE(same(counters.read(), next));
     EXPECT_TRUE(same(keys_of_slots, keys));

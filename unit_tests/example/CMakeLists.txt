@@ -9,13 +9,21 @@ add_test(NAME example.matrix_market COMMAND test_matrix_market)
 
 add_executable(test_assemble assemble_parts.cpp)
 target_include_directories(test_assemble PRIVATE ${assemble_SOURCE_DIR})
-target_link_libraries(test_assemble PRIVATE Kohort::kohort kohort_warnings GTest::gtest)
+target_link_libraries(test_assemble PRIVATE Kohort::kohort kohort_example_common kohort_warnings
+  GTest::gtest)
 add_test(NAME example.assemble.parts COMMAND test_assemble)
 
 foreach(group IN ITEMS results table generated broken options)
   add_test(NAME example.assemble.${group}
     COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:assemble> -DGROUP=${group}
             -P ${CMAKE_CURRENT_SOURCE_DIR}/assemble_program.cmake
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/data)
+endforeach()
+
+foreach(name IN ITEMS bfs particles)
+  add_test(NAME example.${name}
+    COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:${name}> -DNAME=${name}
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/short_programs.cmake
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/data)
 endforeach()
 

@@ -17,10 +17,23 @@ template <class Bin>
 KOHORT_FUNCTION bool is_no_bin(Bin bin) {
   return std::is_signed_v<Bin> && static_cast<std::int64_t>(bin) == no_bin;
 }
+
+/// `a <= b`, also for a signed and an unsigned integer.
+template <class A, class B>
+KOHORT_FUNCTION bool at_most(const A& a, const B& b) {
+  if constexpr (std::is_integral_v<A> && std::is_integral_v<B> &&
+                std::is_signed_v<A> != std::is_signed_v<B>) {
+    if ((a > A(0)) != (b > B(0))) return b > B(0);
+    if (a > A(0)) return static_cast<std::uint64_t>(a) <= static_cast<std::uint64_t>(b);
+    return static_cast<std::int64_t>(a) <= static_cast<std::int64_t>(b);
+  } else {
+    return a <= b;
+  }
+}
 }  // namespace Impl
 
 /// `bins` bins of equal width from `low` up to but not including `high`. Other samples, and NaNs,
-/// get `no_bin`. Integers are binned exactly.
+/// get `no_bin`. Integers are binned exactly between integer bounds.
 template <class T>
 class EvenBins {
  public:
@@ -33,9 +46,17 @@ class EvenBins {
 
   KOHORT_FUNCTION int bins() const { return m_bins; }
 
-  KOHORT_FUNCTION int operator()(const T& sample) const {
+  template <class Sample>
+  KOHORT_FUNCTION int operator()(const Sample& given) const {
+    constexpr bool exact = std::is_integral_v<T> && std::is_integral_v<Sample>;
+    const auto sample = static_cast<std::conditional_t<exact, T, double>>(given);
+    if constexpr (exact) {
+      // An integer that the bounds' type cannot hold lies beyond them.
+      if (static_cast<Sample>(sample) != given || (sample > T(0)) != (given > Sample(0)))
+        return no_bin;
+    }
     if (!(m_low <= sample && sample < m_high)) return no_bin;
-    if constexpr (std::is_integral_v<T>) {
+    if constexpr (exact) {
       __extension__ using Wide =
           std::conditional_t<sizeof(T) <= 4, std::uint64_t, unsigned __int128>;
       const auto above_low = [&](T value) {
@@ -71,8 +92,8 @@ class EdgeBins {
 
   template <class T>
   KOHORT_FUNCTION int operator()(const T& sample) const {
-    const int passed =
-        Impl::partition_point(0, bins() + 1, [&](int i) { return m_edges(i) <= sample; });
+    const int passed = Impl::partition_point(
+        0, bins() + 1, [&](int i) { return Impl::at_most(m_edges(i), sample); });
     return passed > bins() ? no_bin : passed - 1;
   }
 

@@ -9,7 +9,8 @@
 
 namespace Kohort::inline KOHORT_MODE {
 
-/// The step for `keyed_add`, `keyed_count` and `keyed_slots`. It needs no scratch.
+/// The step for `keyed_add`, `keyed_add_many`, `keyed_count` and `keyed_slots`. It needs no
+/// scratch.
 template <class T>
 struct Keyed : Impl::Steps<T> {};
 
@@ -21,6 +22,29 @@ KOHORT_FUNCTION void keyed_add(const Team& team, const Keys& keys, const Values&
   Impl::barrier_if_scratch<Sums>(team);
   Impl::Runs<Keys, Sums>(keys, sums).add(values);
   Impl::barrier_if_scratch<Sums>(team);
+}
+
+/// Adds several values for each valid key, as `atomic_add_many` does: `values(i)` is a
+/// Kokkos::Array for the thread's item i, and `targets(key)` an Array of as many pointers into
+/// global memory. Different keys must differ in their first target. All threads call.
+template <Impl::TeamHandle Team, Impl::AnyTile Keys, class Values, class Targets>
+KOHORT_FUNCTION void keyed_add_many(const Team&, const Keys& keys, const Values& values,
+                                    const Targets& targets) {
+  using Backend = typename Team::backend_type;
+  Impl::require_shape<Team, Keys>();
+  Impl::require_callable<Backend, const Values, const int>();
+  Impl::require_callable<Backend, const Targets, const typename Keys::value_type>();
+  using Sums = std::remove_cvref_t<decltype(values(0))>;
+  Sums sums{};
+  for_each(keys, [&](int i) KOHORT_INLINE_LAMBDA {
+    const Sums own = values(i);
+    KOHORT_UNROLL
+    for (std::size_t j = 0; j < Sums::size(); ++j)
+      sums[j] = Impl::Wrapping<Plus>{}(sums[j], own[j]);
+    if (i + 1 < Keys::items && keys.valid(i + 1) && keys[i + 1] == keys[i]) return;
+    Kohort::atomic_add_many(targets(keys[i]), sums);
+    sums = {};
+  });
 }
 
 /// Atomically adds 1 to `counts[key]` for each valid key. All threads call.

@@ -57,6 +57,17 @@ TEST(WholeHistogram, TakesEvenBinsAndEdges) {
       },
       "the counts has 7 items, but 8 are needed"));
 
+  // Samples keep their own type, whatever that of the bounds.
+  EXPECT_EQ(Kohort::EvenBins(4, 0, 1)(0.3), 1);
+  EXPECT_EQ(Kohort::EvenBins(4, 0, 1)(-0.5), Kohort::no_bin);
+  EXPECT_EQ(Kohort::EvenBins(4, 0, 4)((std::int64_t{1} << 32) + 1), Kohort::no_bin);
+  EXPECT_EQ(Kohort::EvenBins(4, -2, 2)(UINT32_MAX), Kohort::no_bin);
+  EXPECT_EQ(Kohort::EvenBins(4, -2, 2)(1U), 3);
+  const int signed_edges[] = {-5, 0, 5};
+  const Kohort::EdgeBins around_zero(Kokkos::View<const int*, Kokkos::HostSpace>(+signed_edges, 3));
+  EXPECT_EQ(around_zero(0U), 1);
+  EXPECT_EQ(around_zero(UINT32_MAX), Kohort::no_bin);
+
   const Input<double> edges({0, 1, 1, 2.5, 10});
   const Input<double> reals({-1, 0, 0.5, 1, 2.5, 9.9, 3, 10, std::nan("")});
   Kohort::histogram(busy_instance(), reals.view(), counts.view(), Kohort::EdgeBins(edges.view()));

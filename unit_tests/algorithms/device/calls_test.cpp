@@ -21,8 +21,8 @@ class Watch {
     events.clear();
     Tools::set_allocate_data_callback(
         [](Kokkos::Tools::SpaceHandle, const char* name, const void*, std::uint64_t bytes) {
- // On CUDA, Kokkos allocates no bytes of level-1 scratch for every TeamPolicy.
- if (bytes != 0) events.push_back(std::string("allocate ") + name);
+          // On CUDA, Kokkos allocates no bytes of level-1 scratch for every TeamPolicy.
+          if (bytes != 0) events.push_back(std::string("allocate ") + name);
         });
     Tools::set_begin_fence_callback([](const char* name, std::uint32_t, std::uint64_t*) {
       // Kokkos fences around each kernel for the tool's own sake.
@@ -185,6 +185,8 @@ TEST(WholeCalls, RefuseBadArgumentsBeforeWriting) {
   refuses(
       [&] { Kohort::reduce(space, Kokkos::Experimental::end(a), Kokkos::Experimental::begin(a)); },
       "the range ends 100 items before it begins");
+  Workspace inside(space, View<char>(reinterpret_cast<char*>(a.data()), 8));
+  refuses([&] { Kohort::sort(inside, a); }, "the keys 'a' overlaps the workspace's buffer");
   Workspace workspace;
   refuses([&] { Kohort::reduce(workspace, Kokkos::View<int, MemorySpace>(), a); },
           "is not allocated");

@@ -95,6 +95,13 @@ TEST(WholeSums, CarryTheLastNonzeroAcrossTiles) {
   EXPECT_TRUE(same(own.read(), expected));
 }
 
+TEST(WholeSums, OfFlagsCountThem) {
+  const Output<int> own(indices(8));
+  Kohort::transform_inclusive_scan(busy_instance(), own.view(), own.view(), Kohort::Plus{},
+                                   IsOdd{});
+  EXPECT_TRUE(same(own.read(), {0, 1, 1, 2, 2, 3, 3, 4}));
+}
+
 TEST(WholeSums, OfFloatsGiveTheSameBitsInEveryRun) {
   std::vector<float> items;
   for (const int value : random_ints(long_length(sizeof(float), 400000), -999, 9999)) {

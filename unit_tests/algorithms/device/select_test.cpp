@@ -91,6 +91,42 @@ TEST(WholeSelection, RemovesFromAStridedView) {
   for (int i = 0; i < 3 * 15000; ++i) ASSERT_EQ(after[i], i % 3 == 0 ? 2 * i : i);
 }
 
+TEST(WholeSelection, IntoTheItemsBeforeItsInputIsRight) {
+  const int length = long_length(sizeof(int), 100000) & -2;
+  const Output<int> own(indices(length));
+  int* first = own.data();
+  EXPECT_EQ(Kohort::copy_if(busy_instance(), first + 1, first + length, first, IsOdd{}) - first,
+            length / 2);
+  const auto after = own.read();
+  for (int i = 0; i < length / 2; ++i) ASSERT_EQ(after[i], 2 * i + 1);
+
+  const Output<int> lengths(length);
+  EXPECT_TRUE(throws_with(
+      [&] {
+        Kohort::run_length_encode(busy_instance(), first + 1, first + 9, first, lengths.view());
+      },
+      "overlaps the keys"));
+}
+
+#ifndef KOHORT_TEST_DEVICE
+bool is_even(int item) { return item % 2 == 0; }
+
+TEST(WholeSelection, TakesStandardIteratorsAndPlainFunctions) {
+  const int length = long_length(sizeof(int), 50000) & -2;
+  auto items = indices(length);
+  auto backwards = items;
+  EXPECT_EQ(Kohort::remove_if(busy_instance(), items.begin(), items.end(), is_even) - items.begin(),
+            length / 2);
+  EXPECT_EQ(Kohort::remove_if(busy_instance(), backwards.rbegin(), backwards.rend(), is_even) -
+                backwards.rbegin(),
+            length / 2);
+  for (int i = 0; i < length / 2; ++i) {
+    ASSERT_EQ(items[i], 2 * i + 1);
+    ASSERT_EQ(backwards[length / 2 + i], 2 * i + 1);
+  }
+}
+#endif
+
 TEST(WholeSelection, NeverOverrunsAShortOutput) {
   const Input<int> in(indices(60000));
   for (const int room : {0, 1, 12345, 29999}) {

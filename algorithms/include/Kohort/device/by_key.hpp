@@ -35,7 +35,7 @@ auto reduce_runs(const Call& call, const Keys& keys, const Values& values, const
   run_by_key<ItemOf<ValuesOut>>(call, keys, values.cursor, equal, op,
                                 Job{bounded(first), bounded(second), result});
   return call.finish(result, [&](std::int64_t runs) {
-    return Kokkos::make_pair(end_of(call, first, runs), end_of(call, second, runs));
+    return ends_of(call, first, runs, second, runs, keys, values);
   });
 }
 

@@ -39,6 +39,8 @@ template <Impl::AnyCall Call, Impl::Sequence Items, Impl::AnyView Counts, class 
   requires(!Impl::AnyView<BinOf>)
 void histogram(const Call& call, const Items& items, const Counts& counts,
                const BinOf& bin_of = {}) {
+  static_assert(!std::is_same_v<typename Counts::value_type, float>,
+                "Kohort::histogram: a float stops counting at 2^24; count in integers or doubles");
   Impl::device_histogram(call, call.input("input", items), Impl::NoValues{},
                          call.input("counts", counts), bin_of);
 }

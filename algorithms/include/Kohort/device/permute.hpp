@@ -83,7 +83,10 @@ void check_part(const Call& call, const Order& order, const Part& part, const Pa
                                            " columns, but " + described("View", part.to) + " has " +
                                            std::to_string(part.columns_of(part.to)));
   }
+  part.each_column("source", part.from, length(part.from),
+                   [&](const auto& column) { call.require_outside_workspace(column); });
   part.each_column("View", part.to, order.count, [&](const auto& written) {
+    call.require_outside_workspace(written);
     const auto keep_apart = [&](const auto& column) { call.require_apart(written, column); };
     const auto check_against = [&](const auto& other) {
       if (static_cast<const void*>(&other) != &part)

@@ -3,7 +3,7 @@
 
 // Scans of a whole View, with the signatures of Kokkos::Experimental. They return the end of the
 // output, which may be the input. Sums are formed in the type of the initial value, or else of the
-// transformed items.
+// transformed items, widened as the operator widens integers.
 
 #include <Kohort/device/cpu/scan.hpp>
 #include <Kohort/device/gpu/scan.hpp>
@@ -32,7 +32,7 @@ auto device_scan(const Call& call, const Items& items, const Output& output,
 template <Impl::AnyCall Call, Impl::Sequence Items, Impl::Place Output, class Op, class Transform>
 auto transform_inclusive_scan(const Call& call, const Items& items, const Output& output,
                               const Op& op, const Transform& transform) {
-  using T = std::decay_t<std::invoke_result_t<const Transform&, const Impl::ItemOf<Items>&>>;
+  using T = typename Impl::ScanSum<Op, Transform, Impl::ItemOf<Items>>::type;
   return Impl::device_scan<true>(call, items, output, Impl::Partial<T, Op>(), op, transform);
 }
 

@@ -25,6 +25,13 @@ std::int64_t* device_select(const Call& call, const Input& in, bool in_place, co
   return result;
 }
 
+/// Whether a selection must take the care that working in place needs. That also serves iterators
+/// that hide their memory, and an output that begins before the input and may run into it.
+template <class Call, class Output, class Input>
+bool needs_care(const Call& call, const Output& out, const Input& in) {
+  return call.in_place(out, in) || out.might_meet(in, in.count);
+}
+
 /// The end of an output that needed `count` items.
 template <class Call, class Output>
 auto end_of(const Call& call, const Output& out, std::int64_t count) {
@@ -32,12 +39,27 @@ auto end_of(const Call& call, const Output& out, std::int64_t count) {
   return iterator_at(out.items, count);
 }
 
+/// The ends of two outputs. Only now can it tell whether iterators ran into each other or the
+/// `inputs`.
+template <class Call, class First, class Second, class... Inputs>
+auto ends_of(const Call& call, First first, std::int64_t first_count, Second second,
+             std::int64_t second_count, const Inputs&... inputs) {
+  const auto first_end = end_of(call, first, first_count);
+  const auto second_end = end_of(call, second, second_count);
+  first.count = first_count;
+  second.count = second_count;
+  call.require_apart(first, second, inputs...);
+  call.require_apart(second, inputs...);
+  return Kokkos::make_pair(first_end, second_end);
+}
+
 template <class Call, class Items, class Output, class Rule>
 auto copy_kept(const Call& call, const Items& items, const Output& output, const Rule& rule) {
   const auto in = call.input("input", items);
   const auto out = call.open_place("output", output, in.count);
-  return call.finish(device_select(call, in, call.in_place(out, in), rule, bounded(out), Discard{}),
-                     [&](std::int64_t count) { return end_of(call, out, count); });
+  return call.finish(
+      device_select(call, in, needs_care(call, out, in), rule, bounded(out), Discard{}),
+      [&](std::int64_t count) { return end_of(call, out, count); });
 }
 
 }  // namespace Impl
@@ -76,14 +98,13 @@ auto partition_copy(const Call& call, const Items& items, const Passed& passed,
   const auto first = call.open_place("first output", passed, in.count);
   const auto second = call.open_place("second output", failed, in.count);
   call.require_apart(first, second);
-  const bool first_in_place = call.in_place(first, in);
-  const bool in_place = call.in_place(second, in) || first_in_place;
+  const bool first_in_place = Impl::needs_care(call, first, in);
+  const bool in_place = Impl::needs_care(call, second, in) || first_in_place;
   const auto* result = Impl::device_select(
       call, in, in_place, Impl::Passes<typename Call::Backend, Predicate>{predicate},
       Impl::bounded(first), Impl::bounded(second));
   return call.finish(result, [&](std::int64_t count) {
-    return Kokkos::make_pair(Impl::end_of(call, first, count),
-                             Impl::end_of(call, second, in.count - count));
+    return Impl::ends_of(call, first, count, second, in.count - count);
   });
 }
 

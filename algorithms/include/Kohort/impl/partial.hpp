@@ -60,6 +60,21 @@ KOHORT_FUNCTION void add_in_order(const Op& op, T& total, const T& later) {
   }
 }
 
+/// The type of the sums of a scan that has no initial value.
+template <class Op, class Transform, class Item>
+struct ScanSum {
+  using type = std::decay_t<std::invoke_result_t<const Transform&, const Item&>>;
+};
+
+/// A transform to a flag or a small integer is summed in what the operator makes of it.
+template <class Op, class Transform, class Item>
+  requires(!std::is_same_v<Transform, Identity> &&
+           std::is_integral_v<std::decay_t<std::invoke_result_t<const Transform&, const Item&>>>)
+struct ScanSum<Op, Transform, Item> {
+  using Term = std::invoke_result_t<const Transform&, const Item&>;
+  using type = std::decay_t<std::invoke_result_t<const Op&, const Term&, const Term&>>;
+};
+
 template <class Op, class T>
 concept Combines = std::is_invocable_v<const Op&, const T&, const T&>;
 

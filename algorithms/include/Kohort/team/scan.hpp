@@ -3,7 +3,7 @@
 
 // Scans of a View by a team, with the signatures of Kokkos::Experimental. All threads call, get the
 // end of the output, and see the results. The output may be the input. Sums are formed in the type
-// of the initial value, or else of the transformed items.
+// of the initial value, or else of the transformed items, widened as the operator widens integers.
 
 #include <Kohort/impl/engine.hpp>
 
@@ -34,7 +34,7 @@ template <Impl::TeamCaller Caller, Impl::Sequence Items, Impl::Place Output, cla
 KOHORT_FUNCTION auto transform_inclusive_scan(const Caller& caller, const Items& items,
                                               const Output& output, const Op& op,
                                               const Transform& transform) {
-  using T = std::decay_t<std::invoke_result_t<const Transform&, const Impl::ItemOf<Items>&>>;
+  using T = typename Impl::ScanSum<Op, Transform, Impl::ItemOf<Items>>::type;
   return Impl::team_scan<true>(caller, items, output, Impl::Partial<T, Op>(), op, transform);
 }
 

@@ -4,6 +4,8 @@
 // Describing the Views of a whole-View call, and finding those that share memory.
 
 #include <Kohort/impl/sequence.hpp>
+#include <iterator>
+#include <memory>
 #include <string>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
@@ -83,6 +85,13 @@ struct Argument {
   std::int64_t count;
 
   Footprint footprint() const { return Footprint::of(cursor, count); }
+  /// Whether it could share memory with `other`, if an iterator had to hold `most` items.
+  template <class Other>
+  bool might_meet(const Other& other, std::int64_t most) const {
+    const Footprint own = Footprint::of(cursor, smaller(capacity(items), most));
+    return own.count == 0 || other.footprint().count == 0 || own.meets(other.footprint());
+  }
+
   std::string description() const { return described(role, items); }
 };
 
@@ -96,6 +105,9 @@ auto cursor_from_host(const Items& items, std::int64_t count) {
     // Kokkos 4.5's iterators read through their View.
     const auto view = items.view();
     return cursor<Backend>(view) + (items - Kokkos::Experimental::begin(view));
+  } else if constexpr (std::is_void_v<typename ViewOfIterator<Items>::type> &&
+                       std::contiguous_iterator<Items>) {
+    return cursor<Backend>(std::to_address(items));
   } else {
     return cursor_on<Backend>(items, count);
   }

@@ -71,8 +71,16 @@ class Call : public Context<Exec> {
   }
 
   template <class Output, class... Others>
-  void require_apart(const Output& output, const Others&... others) const {
+  void require_apart([[maybe_unused]] const Output& output, const Others&... others) const {
     ((output.footprint().meets(others.footprint()) ? raise_overlap(output, others) : void()), ...);
+  }
+
+  template <class Items>
+  void require_outside_workspace(const Items& items) const {
+    if (items.footprint().meets(
+            {m_storage.data(), static_cast<std::int64_t>(m_storage.size()), 1})) {
+      raise<std::invalid_argument>(items.description() + " overlaps the workspace's buffer");
+    }
   }
 
   /// Whether the output is the input itself. Throws on any other overlap.
@@ -135,14 +143,16 @@ class Call : public Context<Exec> {
 
  private:
   template <class Items>
-  static auto argument(const char* role, const Items& items, std::int64_t count) {
+  auto argument(const char* role, const Items& items, std::int64_t count) const {
     static_assert(is_accessible<Exec, Items>(),
                   "Kohort: the execution space cannot access the memory of one of these Views");
     const auto cursor = cursor_from_host<Backend>(items, count);
     using ItemCursor = std::remove_const_t<decltype(cursor)>;
     static_assert(std::is_trivially_copyable_v<typename ItemCursor::value_type>,
                   "Kohort's algorithms move items as bytes; use a trivially copyable type");
-    return Argument<Items, ItemCursor>{role, items, cursor, count};
+    const Argument<Items, ItemCursor> made{role, items, cursor, count};
+    if constexpr (Sequence<Items>) require_outside_workspace(made);
+    return made;
   }
 
   template <class A, class B>

@@ -20,6 +20,12 @@ concept DeviceCaller =
 template <class T>
 concept ResultView = AnyView<T> && T::rank == 0;
 
+/// Kernels keep copies of their functions, so a function's name becomes a pointer.
+template <class T>
+std::conditional_t<std::is_function_v<T>, T*, const T&> as_object(const T& argument) {
+  return argument;
+}
+
 template <class Run, class Call, class... Rest>
 auto with_range(const Run& run, const Call& call, const Rest&... rest) {
   return run(call, rest...);
@@ -88,7 +94,7 @@ void dispatch(const Run& run, const char* name, const std::string* label,
                       !Impl::is_workspace<std::remove_cvref_t<Caller>>,                  \
                   "Kohort::" #name " writes to its workspace, which must not be const"); \
     const auto run = [](const auto& call, const auto&... given) {                        \
-      return Kohort::name(call, given...);                                               \
+      return Kohort::name(call, Impl::as_object(given)...);                              \
     };                                                                                   \
     return Impl::dispatch(run, #name, label, caller, rest...);                           \
   }

@@ -114,7 +114,9 @@ class StoragePool {
         return loan;
       }
     }
-    return {device, std::make_unique<Storage<Memory>>(exec)};
+    Loan loan{device, std::make_unique<Storage<Memory>>(exec)};
+    loan.storage->template mailbox<std::int64_t>();  // Now, since no allocation may follow a write.
+    return loan;
   }
 
   /// No kernel may still be using the storage.

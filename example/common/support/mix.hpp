@@ -3,7 +3,7 @@
 #include <Kokkos_Core.hpp>
 #include <cstdint>
 
-namespace assemble {
+namespace example {
 
 /// A one-to-one hash: SplitMix64's output function.
 KOKKOS_INLINE_FUNCTION std::uint64_t mix(std::uint64_t bits) {
@@ -13,4 +13,4 @@ KOKKOS_INLINE_FUNCTION std::uint64_t mix(std::uint64_t bits) {
   return bits ^ (bits >> 31);
 }
 
-}  // namespace assemble
+}  // namespace example

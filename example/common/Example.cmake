@@ -1,0 +1,16 @@
+# Each example includes this after project(), and builds as part of Kohort or on its own against an
+# installed Kohort, with this folder beside it.
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_CXX_EXTENSIONS OFF)
+  find_package(Kohort 0.1 REQUIRED)
+  add_subdirectory(${CMAKE_CURRENT_LIST_DIR} common)
+endif()
+
+function(add_example name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE
+    Kohort::kohort kohort_example_common $<TARGET_NAME_IF_EXISTS:kohort_warnings>)
+endfunction()

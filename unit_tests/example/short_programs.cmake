@@ -1,0 +1,35 @@
+# Runs the examples that check their own results, and gives them bad input.
+cmake_minimum_required(VERSION 3.22)
+
+function(expect status message)
+  execute_process(COMMAND ${PROGRAM} ${ARGN} RESULT_VARIABLE actual OUTPUT_VARIABLE output
+                  ERROR_VARIABLE output)
+  if(NOT actual STREQUAL status OR NOT output MATCHES "${message}")
+    message(SEND_ERROR "'${ARGN}' should end with ${status} and say '${message}', but ended with "
+                       "${actual}:\n${output}")
+  endif()
+endfunction()
+
+expect(0 "Usage: ${NAME}" --help)
+expect(2 "unexpected argument '--fast'" --fast)
+expect(2 "--repeat takes a whole number from 1 to 1000" --repeat 0)
+expect(2 "--repeat takes" --repeat 2x)
+expect(2 "--repeat takes" --repeat)
+
+if(NAME STREQUAL bfs)
+  expect(0 "4096 vertices, 131072 edges.*a team per vertex" --scale 12 --repeat 1)
+  expect(0 "1 vertices, 32 edges, 1 reached, depth 0" --scale 0 --repeat 1)
+  expect(0 "5 vertices, 5 edges, 4 reached, depth 2" graph.mtx --repeat 1)
+  expect(0 "1 reached, depth 0" --root 3 graph.mtx --repeat 1)
+  expect(1 "no vertex 5 among 5" graph.mtx --root 5)
+  expect(1 "a graph's matrix is square" wide.mtx)
+  expect(1 "truncated.mtx" truncated.mtx)
+  expect(2 "not both" graph.mtx --scale 3)
+elseif(NAME STREQUAL particles)
+  expect(0 "20001 particles in 625 cells.*neighbours" --size 20001 --repeat 2)
+  expect(0 "9000 particles in 256 cells" --size 9000 --clustered --repeat 1)
+  expect(0 "1 particles in 1 cells" --size 1 --repeat 1)
+  expect(0 "0 particles" --size 0 --repeat 1)
+else()
+  message(FATAL_ERROR "No runs are listed for '${NAME}'")
+endif()
