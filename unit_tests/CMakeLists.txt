@@ -28,7 +28,8 @@ foreach(backend IN LISTS KOHORT_TEST_BACKENDS)
     target_sources(${program} PRIVATE ${emulator_sources})
     target_compile_definitions(${program} PRIVATE KOHORT_TEST_EMULATOR
                                "KOHORT_BACKEND_HEADER=<support/emulator/backend.hpp>")
-    target_compile_options(${program} PRIVATE -O1) # Unrolled GPU code takes long to optimise.
+    # Unrolled GPU code takes long to optimise.
+    target_compile_options(${program} PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-O1>)
   elseif(NOT backend STREQUAL "host")
     target_compile_definitions(${program} PRIVATE KOHORT_TEST_DEVICE
                                $<$<STREQUAL:${backend},portable>:KOHORT_FORCE_PORTABLE>)

@@ -67,7 +67,7 @@ class KohortStep {
     const auto offsets = m_plasma.offsets;
     const Grid grid = m_plasma.grid;
     const bool on_gpu = !std::is_same_v<typename Exec::memory_space, Kokkos::HostSpace>;
-    const Policy policy(m_plasma.exec, grid.cells(), on_gpu ? 64 : 1);
+    const Policy policy(m_plasma.exec, grid.cells(), on_gpu ? 32 : 1);
     Kokkos::deep_copy(m_plasma.exec, neighbours.counts, 0);
     Kokkos::parallel_for(
         "particles::kohort::neighbours", Kohort::with_scratch(policy, staging, staging),

@@ -61,8 +61,9 @@ struct Several<First, Rest...> {
 /// permutation it gets row i, unless an earlier kernel met a fault.
 template <class Exec, class Permutation, class Moves, std::size_t WidestItem>
 struct GatherKernel {
-  static constexpr int per_thread = floor_power_of_two(64 / larger<std::size_t>(WidestItem, 8));
-  using Plan = Kohort::Plan<Exec, DeviceShape<256, per_thread>, HostShape<1, 32 * per_thread>>;
+  static constexpr int per_thread = WidestItem <= 8 ? 2 : 1;
+  using Plan = Kohort::Plan<Exec, DeviceShape<256, per_thread>, HostShape<1, 128 * per_thread>,
+                            Resident<BackendFor<Exec>, 256, (WidestItem <= 16 ? 6 : 0)>>;
   Permutation permutation;
   Moves moves;
   std::int64_t count;
