@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include <Kohort/device/merge.hpp>
 #include <Kohort/device/sort.hpp>
+#include <Kohort/located.hpp>
 
 #include "support/whole_views.hpp"
 
@@ -116,6 +117,14 @@ TYPED_TEST(WholeMergeSort, IsStableAndComparesOnlyItems) {
   for (const int length : whole_lengths(tile, long_length(64, 5 * tile))) {
     expect_stable<int, typename TypeParam::Space>(marked_items<T>(length), Coarse{}, Coarse{});
   }
+}
+
+TEST(WholeMergeSortOfNans, EndsAndStaysInsideTheView) {
+  auto keys = converted<float>(random_ints(long_sort(), 0, 99));
+  for (float& key : keys) key = key < 30 ? std::nanf("") : key;
+  const Output<float> own(keys);
+  Kohort::sort(busy_instance(), own.view(), Kohort::Impl::Reversed<Kohort::Less>{});
+  for (const float key : own.read()) ASSERT_TRUE(std::isnan(key) || (key >= 30 && key <= 99));
 }
 
 TYPED_TEST(WholeMergeSort, MergeTakesTiesFromTheFirstInput) {

@@ -149,7 +149,7 @@ class SubgroupEngine {
     KOHORT_NO_UNROLL
     for (std::int64_t next = rank(); next < count; next += batch * stride) {
       // Beyond the end the first item stands in, so that no read waits behind a branch.
-      const int left = clamp_count(count - next, batch * stride);
+      const auto left = static_cast<int>(smaller<std::int64_t>(count - next, batch * stride));
       Uninitialized<T[batch]> items;
       KOHORT_UNROLL
       for (int i = 0; i < batch; ++i)

@@ -44,37 +44,10 @@ KOHORT_FUNCTION BlockedStaging<Tile> stage(const Team& team, const Tile& tile) {
   return staging;
 }
 
-/// Gives a thread that holds a valid item its share of the merge of the staged keys [first, middle)
-/// and [middle, last), and the position that each came from.
-template <class Staged, class Keys, class Compare>
-KOHORT_FUNCTION void merge_staged(const Staged& staged, int first, int middle, int last, Keys& keys,
-                                  int* sources, const Compare& compare) {
-  using Key = typename Keys::value_type;
-  int a = first + merge_split([&](int i) { return staged[first + i]; }, middle - first,
-                              [&](int i) { return staged[middle + i]; }, last - middle,
-                              keys.position(0) - first, compare);
-  int b = middle + keys.position(0) - a;
-  // A side that has run out reads some other item, which is never compared.
-  Key a_key = staged[smaller(a, last - 1)];
-  Key b_key = staged[smaller(b, last - 1)];
-  KOHORT_UNROLL
-  for (int i = 0; i < Keys::items; ++i) {
-    const bool take_b = b < last && (a >= middle || compare(b_key, a_key));
-    keys[i] = take_b ? b_key : a_key;
-    sources[i] = take_b ? b++ : a++;
-    if (i + 1 == Keys::items) break;
-    const Key next = staged[smaller(sources[i] + 1, last - 1)];
-    if (take_b) {
-      b_key = next;
-    } else {
-      a_key = next;
-    }
-  }
-}
-
 template <class Team, class Keys, class Values, class Compare>
 KOHORT_FUNCTION void merge_sort_blocked(const Team& team, Keys& keys, Values& values,
                                         const Compare& compare) {
+  using Key = typename Keys::value_type;
   constexpr int items = Keys::items;
   sort_within_threads(keys, values, compare);
 
@@ -86,7 +59,21 @@ KOHORT_FUNCTION void merge_sort_blocked(const Team& team, Keys& keys, Values& va
       const int first = (keys.thread() & -(2 * threads)) * items;
       const int middle = smaller(first + threads * items, keys.count());
       const int last = smaller(middle + threads * items, keys.count());
-      merge_staged(staged, first, middle, last, keys, sources, compare);
+      int a = first + merge_split([&](int i) { return staged[first + i]; }, middle - first,
+                                  [&](int i) { return staged[middle + i]; }, last - middle,
+                                  keys.position(0) - first, compare);
+      int b = middle + keys.position(0) - a;
+      // A side that has run out reads some other item, which is never compared.
+      Key a_key = staged[smaller(a, last - 1)];
+      Key b_key = staged[smaller(b, last - 1)];
+      KOHORT_UNROLL
+      for (int i = 0; i < items; ++i) {
+        const bool take_b = b < last && (a >= middle || compare(b_key, a_key));
+        keys[i] = take_b ? b_key : a_key;
+        sources[i] = take_b ? b++ : a++;
+        if (i + 1 == items) break;
+        (take_b ? b_key : a_key) = staged[smaller(sources[i] + 1, last - 1)];
+      }
     }
     if constexpr (has_values<Values>) {
       const auto staged_values = stage(team, values);

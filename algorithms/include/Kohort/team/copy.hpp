@@ -17,20 +17,16 @@ struct SameItem {
   }
 };
 
-/// On a CPU, leaves a long copy to the C library, which knows the widest moves. False if it cannot.
-template <class Engine, class Source, class Destination>
-KOHORT_FUNCTION bool try_copy_bytes([[maybe_unused]] const Engine& engine,
-                                    [[maybe_unused]] std::int64_t count,
+/// Leaves one CPU thread's long copy to the C library, which knows the widest moves. False if it
+/// cannot.
+template <class Source, class Destination>
+KOHORT_FUNCTION bool try_copy_bytes([[maybe_unused]] std::int64_t count,
                                     [[maybe_unused]] const Source& source,
                                     [[maybe_unused]] const Destination& destination) {
   using T = typename Source::value_type;
   if constexpr (Holds<Source, T> && Holds<Destination, T> && std::is_trivially_copyable_v<T>) {
     if (count * sizeof(T) < 8192 || !source.contiguous() || !destination.contiguous()) return false;
-    engine.in_each_thread([&] {
-      const Stretch own = Stretch::part(count, engine.size(), engine.rank());
-      copy_bytes(destination.first + own.begin, source.first + own.begin,
-                 (own.end - own.begin) * sizeof(T));
-    });
+    copy_bytes(destination.first, source.first, count * sizeof(T));
     return true;
   } else {
     return false;
@@ -48,7 +44,13 @@ KOHORT_FUNCTION auto team_generate(const Caller& caller, const Items& items, con
   on_engine<false>(caller, [&](const auto& engine) KOHORT_INLINE_LAMBDA {
     using Backend = CallerBackend<Caller>;
     if constexpr (!Backend::is_gpu && std::is_same_v<Function, SameItem<Backend>>) {
-      if (try_copy_bytes(engine, count, source, destination)) return;
+      if (engine.size() == 1) {
+        if (try_copy_bytes(count, source, destination)) return;
+        // Not unrolled, which would cost a short row more than it gains.
+        for (std::int64_t i = 0; i < count; ++i)
+          write<Backend>(destination, i, read<Backend>(source, i));
+        return;
+      }
     }
     engine.generate(count, destination, [&](std::int64_t i) { return function(source, i); });
   });

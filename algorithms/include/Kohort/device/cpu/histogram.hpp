@@ -52,7 +52,7 @@ class CpuHistogram {
     const auto add_rows = [&](int, const Stretch& part) {
       for (int row = 1; row < rows; ++row) {
         const Sum* other = m_own + row / m_copies * m_share + row % m_copies * m_pitch;
-for (std::int64_t bin = part.begin; bin < part.end; ++bin) m_own[bin] += other[bin];
+        for (std::int64_t bin = part.begin; bin < part.end; ++bin) m_own[bin] += other[bin];
       }
       for (std::int64_t bin = part.begin; bin < part.end; ++bin) sums[bin] = m_own[bin];
     };

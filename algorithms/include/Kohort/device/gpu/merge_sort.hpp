@@ -8,7 +8,7 @@
 // `Rows` lists the tiles of all rows, a row's in order: it has `tiles()`, the `longest()` row's
 // length, and a subscript that gives a RowTile.
 
-#include <Kohort/device/gpu/merge.hpp>
+#include <Kohort/device/gpu/merge_tile.hpp>
 #include <Kohort/load.hpp>
 #include <Kohort/store.hpp>
 #include <Kohort/tile/merge_sort.hpp>
@@ -31,9 +31,8 @@ struct OneRow {
   KOHORT_FUNCTION RowTile operator[](std::int64_t tile) const { return {0, count, tile}; }
 };
 
-template <class Exec, class Data, class Rows, class Compare>
+template <class Data, class Rows, class Compare>
 struct RowMerges {
-  using Backend = BackendFor<Exec>;
   using Key = typename SortTypes<Data>::Key;
   using Value = typename SortTypes<Data>::Value;
   using Tiles = MergeShape<Key, Value>;
@@ -41,6 +40,8 @@ struct RowMerges {
   Data spare;
   Rows rows;
   Compare compare;
+  /// For each tile, how many of the items merged before it come from the first stretch. If this is
+  /// null, teams search for themselves, which saves a launch but takes each of them longer.
   std::int64_t* splits;
   /// The merges to come start from sorted stretches of 2^pass tiles.
   int pass;
@@ -62,11 +63,9 @@ struct RowMerges {
 
   KOHORT_FUNCTION std::int64_t limit() const { return rows.longest() > width() ? rows.tiles() : 0; }
 
-  /// Finds how many of the items merged before a tile come from the first stretch.
+  /// Finds one tile's split.
   KOHORT_FUNCTION void operator()(std::int64_t task) const {
-    require_callable<Backend, const Compare, const Key, const Key>();
     const RowTile tile = rows[task];
-    if (tile.row_length <= width()) return;
     const auto keys = (in_spare(tile) ? spare : data).keys + tile.row_first;
     const auto pair = pair_around(tile);
     splits[task] =
@@ -119,29 +118,24 @@ struct MergeRowTilesKernel {
       if (tile.row_length <= job.width()) continue;
       const Span span = team.span(tile.row_length, tile.index);
       const auto pair = job.pair_around(tile);
-      const bool ends_pair = span.offset + span.count == pair.last;
-      const std::int64_t done = span.offset - pair.first;
-      const std::int64_t taken = job.splits[task];
-      const std::int64_t next = ends_pair ? pair.middle - pair.first : job.splits[task + 1];
       const bool in_spare = job.in_spare(tile);
       const auto from = (in_spare ? job.spare : job.data) + tile.row_first;
       const auto to = (in_spare ? job.data : job.spare) + tile.row_first;
       merge_tile<typename Merges::Key, typename Merges::Value>(
-          team, from + (pair.first + taken),
-          share_of_first(taken, next, done, span.count, pair.last - pair.middle),
-          from + (pair.middle + done - taken), span.count, to + span.offset, job.compare);
+          team, from + pair.first, pair.middle - pair.first, from + pair.middle,
+          pair.last - pair.middle, {span.offset - pair.first, span.count},
+          job.splits == nullptr ? nullptr : job.splits + task, to + span.offset, job.compare);
     }
   }
 };
 
-/// Sorts rows that have at most `count` items in all, and at most `tiles` tiles, with `teams`
-/// teams.
+/// Sorts rows that have at most `count` items each, with `teams` teams. To list splits,
+/// there must be one row, and a team for each tile.
 template <class Exec, class Merges>
-void sort_rows(const Context<Exec>& context, Merges job, std::int64_t count, std::int64_t tiles,
-               std::int64_t teams) {
+void sort_rows(const Context<Exec>& context, Merges job, std::int64_t count, std::int64_t teams) {
   launch_teams(context, "tiles", teams, SortRowTilesKernel<Exec, Merges>{job});
   for (; job.width() < count; ++job.pass) {
-    each_index(context, "split", tiles, job);
+    if (job.splits != nullptr) each_index(context, "split", teams, job);
     launch_teams(context, "merge", teams, MergeRowTilesKernel<Exec, Merges>{job});
   }
 }
@@ -155,14 +149,16 @@ class GpuMergeSort {
   GpuMergeSort(const Context<Exec>& context, Arena& arena, std::int64_t count)
       : m_context(context),
         m_rows{count},
-        m_splits(arena.take<std::int64_t>(m_rows.tiles())),
+        m_splits(m_rows.tiles() > teams_that_fill(context, Tiles::threads)
+                     ? arena.take<std::int64_t>(m_rows.tiles())
+                     : nullptr),
         m_spare(take_spare<Data>(arena, m_rows.tiles() > 1 ? count : 0)) {}
 
   template <class Compare>
   void run(const Data& data, const Compare& compare) const {
     sort_rows(m_context,
-              RowMerges<Exec, Data, Rows, Compare>{data, m_spare, m_rows, compare, m_splits, 0},
-              m_rows.count, m_rows.tiles(), m_rows.tiles());
+              RowMerges<Data, Rows, Compare>{data, m_spare, m_rows, compare, m_splits, 0},
+              m_rows.count, m_rows.tiles());
   }
 
  private:

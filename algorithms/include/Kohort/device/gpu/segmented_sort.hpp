@@ -65,7 +65,7 @@ class GpuSegmentedSort {
       : m_context(context),
         m_count(count),
         m_most_tiles(count / (Windows::longest_row + 1)),
-        m_zeroed(arena.take<std::int64_t>(larger(zeroed_words(), 2 + m_most_tiles))),
+        m_zeroed(arena.take<std::int64_t>(zeroed_words())),
         m_list(arena.take<std::uint64_t>(m_most_tiles)),
         m_spare(take_spare<Data>(arena, count > Tiles::size ? count : 0)) {}
 
@@ -81,10 +81,8 @@ class GpuSegmentedSort {
     launch_teams(m_context, "short", divide_up(m_count, Windows::window),
                  ShortRowsKernel<Exec, Data, Compare>{data, m_count, bitmap, rows.faults, compare});
     const std::int64_t tiles = smaller(m_most_tiles, rows.rows + m_count / Tiles::size);
-    sort_rows(m_context,
-              RowMerges<Exec, Data, Long, Order>{data, m_spare, long_rows, order, m_zeroed + 2, 0},
-              m_count, tiles,
-              smaller<std::int64_t>(tiles, teams_that_fill(m_context, Tiles::threads)));
+    sort_rows(m_context, RowMerges<Data, Long, Order>{data, m_spare, long_rows, order, nullptr, 0},
+              m_count, smaller<std::int64_t>(tiles, teams_that_fill(m_context, Tiles::threads)));
   }
 
  private:
@@ -95,7 +93,7 @@ class GpuSegmentedSort {
   const Context<Exec>& m_context;
   std::int64_t m_count;
   std::int64_t m_most_tiles;
-  /// The long rows' two totals, then the bitmap, whose memory later holds the merges' splits.
+  /// The long rows' two totals, then the bitmap.
   std::int64_t* m_zeroed;
   std::uint64_t* m_list;
   Data m_spare;

@@ -7,7 +7,7 @@
 // starts tells each item its row. Items stay in their threads and learn their places: at each level
 // a binary search ranks an item in the sorted stretch beside its own.
 
-#include <Kohort/device/gpu/merge.hpp>
+#include <Kohort/device/gpu/merge_tile.hpp>
 #include <Kohort/device/impl/faults.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {

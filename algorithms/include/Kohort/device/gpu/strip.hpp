@@ -64,10 +64,11 @@ KOHORT_FUNCTION int in_wide_words(const Team& team, const T* strip, const Memory
   constexpr unsigned period = widest_word / word_dividing(sizeof(T));
   const unsigned covered = count / period * period;
   const auto words = static_cast<int>(covered * sizeof(T) / widest_word);
+  const int rank = Team::backend_type::unhoisted(team.rank());
   KOHORT_UNROLL
   for (int first = 0; first < static_cast<int>(Team::tile_size * sizeof(T) / widest_word);
        first += Team::threads) {
-    if (first + team.rank() < words) move(first + team.rank());
+    if (first < words - rank) move(first + rank);
   }
   return static_cast<int>(covered);
 }
@@ -118,12 +119,12 @@ KOHORT_FUNCTION void fill_strip(const Team& team, T* strip, const Source& source
     });
   }
   if constexpr (Holds<Source, T> && is_copy_word<T>) {
-    if (done == count) return;
     const auto own = source + done;
     KOHORT_UNROLL
     for (int i = 0; i < Team::items; ++i) {
       const int at = i * Team::threads + team.rank();
-      if (at < count - done) start_item_copy<Backend, T>(strip + done + at, &own[at]);
+      if (at >= count - done) break;
+      start_item_copy<Backend, T>(strip + done + at, &own[at]);
     }
   } else {
     copy_in_batches<T>(

@@ -3,6 +3,7 @@
 
 // Moving the rows of several Views by one permutation, on any back end.
 
+#include <Kohort/device/cpu/outlet.hpp>
 #include <Kohort/device/impl/faults.hpp>
 #include <Kohort/load.hpp>
 #include <Kohort/radix_order.hpp>
@@ -62,14 +63,17 @@ struct Several<First, Rest...> {
 template <class Exec, class Permutation, class Moves, std::size_t WidestItem>
 struct GatherKernel {
   static constexpr int per_thread = WidestItem <= 8 ? 2 : 1;
-  using Plan = Kohort::Plan<Exec, DeviceShape<256, per_thread>, HostShape<1, 128 * per_thread>,
-                            Resident<BackendFor<Exec>, 256, (WidestItem <= 16 ? 6 : 0)>>;
+  using Plan =
+      Kohort::Plan<Exec, DeviceShape<256, per_thread>,
+                   HostShape<1, larger<int>(16384 / larger<std::size_t>(WidestItem, 8), 1)>,
+                   Resident<BackendFor<Exec>, 256, (WidestItem <= 16 ? 6 : 0)>>;
   Permutation permutation;
   Moves moves;
   std::int64_t count;
   /// The rows that every source has.
   std::int64_t rows;
   Faults faults;
+  bool streams = outgrows_caches<std::int64_t>(count);
 
   KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
     const auto team = Plan::team(member);
@@ -92,6 +96,12 @@ struct GatherKernel {
         const auto from = move.from.column(column);
         auto items = sources.template like<T>();
         for_each(items, [&](int i) { items[i] = from[sources[i]]; });
+        if constexpr (!BackendFor<Exec>::is_gpu) {
+          if (streams) {
+            store<Streaming>(team, items, move.to.column(column), span);
+            continue;
+          }
+        }
         store<Direct>(team, items, move.to.column(column), span);
       }
     });
