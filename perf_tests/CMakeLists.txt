@@ -17,11 +17,9 @@ endforeach()
 
 # Peers that a machine may lack. Their cases are left out without them.
 find_package(KokkosKernels QUIET)
-if(KokkosKernels_FOUND)
-  # Trilinos gives the target another name.
+if(TARGET Kokkos::kokkoskernels) # Trilinos's build has no such target.
   foreach(machine IN LISTS machines)
-    target_link_libraries(kohort_bench_${machine} PRIVATE $<TARGET_NAME_IF_EXISTS:Kokkos::kokkoskernels>
-                          $<TARGET_NAME_IF_EXISTS:KokkosKernels::kokkoskernels>)
+    target_link_libraries(kohort_bench_${machine} PRIVATE Kokkos::kokkoskernels)
     target_compile_definitions(kohort_bench_${machine} PRIVATE KOHORT_BENCH_KOKKOS_KERNELS)
   endforeach()
 endif()
