@@ -7,6 +7,7 @@
 #include <Kokkos_StdAlgorithms.hpp>
 
 #include "peers/cub.hpp"
+#include "support/functors.hpp"
 #ifdef KOHORT_BENCH_CUB
 #include <cub/device/device_select.cuh>
 #endif
@@ -14,10 +15,6 @@
 namespace Bench::append {
 
 using T = std::uint32_t;
-
-struct IsOdd {
-  KOKKOS_FUNCTION bool operator()(T value) const { return (value & 1U) != 0; }
-};
 
 /// The same for any order of the same odd values.
 std::uint64_t fingerprint(const Vector<T>& items, std::int64_t size) {

@@ -2,23 +2,12 @@
 // Every drop-in but the sorts, over row lengths. Kohort's result is checked against Kokkos's.
 
 #include "support/drop_ins.hpp"
+#include "support/functors.hpp"
 
 namespace Bench::team_sweep {
 
 using T = std::uint32_t;
 using Kokkos::Experimental::begin;
-
-struct Small {
-  KOKKOS_FUNCTION T operator()(std::int64_t i) const { return random_bits(i) % 4; }
-};
-
-struct IsOdd {
-  KOKKOS_FUNCTION bool operator()(T value) const { return (value & 1U) != 0; }
-};
-
-struct Square {
-  KOKKOS_FUNCTION T operator()(T value) const { return value * value; }
-};
 
 struct Rows {
   Vector<T> in;

@@ -3,6 +3,7 @@
 
 #include <Kohort.hpp>
 
+#include "support/functors.hpp"
 #include "support/whole_sorts.hpp"
 
 namespace Bench::whole_growth {
@@ -12,10 +13,6 @@ using Case = Sorts<T, T>;
 
 struct Below {
   KOKKOS_FUNCTION bool operator()(T a, T b) const { return a < b; }
-};
-
-struct IsOdd {
-  KOKKOS_FUNCTION bool operator()(T value) const { return (value & 1U) != 0; }
 };
 
 /// Items 0, 1, 2, ... give results that a formula can check.

@@ -4,6 +4,7 @@
 #include <Kohort/device/segmented_sort.hpp>
 #include <cmath>
 
+#include "support/vector.hpp"
 #include "support/whole_sorts.hpp"
 #ifdef KOHORT_BENCH_CUB
 #include <cub/device/device_segmented_sort.cuh>
@@ -30,15 +31,8 @@ struct Case : Sorts<int, double> {
       starts.push_back(std::min(end, static_cast<int>(size)));
       row_of_item.resize(starts.back(), static_cast<int>(starts.size()));
     }
-    offsets = upload(starts);
-    rows = upload(row_of_item);
-  }
-
-  static Vector<int> upload(const std::vector<int>& items) {
-    const auto copy = allocate<int>(static_cast<std::int64_t>(items.size()));
-    Kokkos::deep_copy(copy,
-                      Kokkos::View<const int*, Kokkos::HostSpace>(items.data(), items.size()));
-    return copy;
+    offsets = example::uploaded<Exec>("offsets", starts);
+    rows = example::uploaded<Exec>("rows", row_of_item);
   }
 
   Vector<int> offsets;

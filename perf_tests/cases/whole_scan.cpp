@@ -6,6 +6,7 @@
 #include <Kohort/device/scan.hpp>
 
 #include "peers/copy.hpp"
+#include "support/functors.hpp"
 #include "support/whole_data.hpp"
 #ifdef KOHORT_BENCH_CUB
 #include <cub/device/device_reduce.cuh>
@@ -84,10 +85,6 @@ void parallel_scan(Scans<T>& data) {
         sum += in(i);
       });
 }
-
-struct IsOdd {
-  KOKKOS_FUNCTION bool operator()(Word value) const { return (value & 1U) != 0; }
-};
 
 struct Selections : WholeData {
   explicit Selections(std::int64_t size) : in(generate<Word>(size)), out(allocate<Word>(size)) {

@@ -5,24 +5,13 @@
 #include <Kohort.hpp>
 #include <Kokkos_Sort.hpp>
 
+#include "support/functors.hpp"
 #include "support/whole_data.hpp"
 
 namespace Bench::whole_sweep {
 
 using T = std::uint32_t;
 using Kokkos::Experimental::begin;
-
-struct Small {
-  KOKKOS_FUNCTION T operator()(std::int64_t i) const { return random_bits(i) % 4; }
-};
-
-struct IsOdd {
-  KOKKOS_FUNCTION bool operator()(T value) const { return (value & 1U) != 0; }
-};
-
-struct Square {
-  KOKKOS_FUNCTION T operator()(T value) const { return value * value; }
-};
 
 struct Above {
   KOKKOS_FUNCTION bool operator()(T a, T b) const { return a > b; }

@@ -22,7 +22,7 @@ Vector<Exec, T> uninitialized_vector(const std::string& label, std::int64_t size
 
 template <class Exec, class T>
 Vector<Exec, T> uploaded(const std::string& label, const std::vector<T>& items) {
-  const auto copy = uninitialized_vector<Exec, T>(label, std::ssize(items));
+  auto copy = uninitialized_vector<Exec, T>(label, std::ssize(items));
   Kokkos::deep_copy(copy, Kokkos::View<const T*, Kokkos::HostSpace>(items.data(), items.size()));
   return copy;
 }

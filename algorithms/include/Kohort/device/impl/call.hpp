@@ -150,7 +150,7 @@ class Call : public Context<Exec> {
     using ItemCursor = std::remove_const_t<decltype(cursor)>;
     static_assert(std::is_trivially_copyable_v<typename ItemCursor::value_type>,
                   "Kohort's algorithms move items as bytes; use a trivially copyable type");
-    const Argument<Items, ItemCursor> made{role, items, cursor, count};
+    Argument<Items, ItemCursor> made{role, items, cursor, count};
     if constexpr (Sequence<Items>) require_outside_workspace(made);
     return made;
   }
