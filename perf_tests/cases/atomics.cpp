@@ -26,12 +26,25 @@ KOKKOS_FORCEINLINE_FUNCTION T fetch_add(T* address, T value) {
                     : Kokkos::atomic_fetch_add(address, value);
 }
 
-template <bool WithKohort>
+/// A GPU starts only so many teams a second, which hides the atomics of kernels with one item a
+/// thread.
+constexpr int several = 4;
+
+template <bool WithKohort, int Items = 1>
 void add_by_key(const Vector<int>& keys, const Vector<double>& values, const Vector<double>& sums) {
+  const std::int64_t threads = keys.size() / Items;
   Kokkos::parallel_for(
-      "keyed_add", Range(0, keys.size()), KOKKOS_LAMBDA(std::int64_t i) {
-        WithKohort ? Kohort::atomic_add(&sums(keys(i)), values(i))
-                   : Kokkos::atomic_add(&sums(keys(i)), values(i));
+      "keyed_add", Range(0, threads), KOKKOS_LAMBDA(std::int64_t thread) {
+        int key[Items];
+        double value[Items];
+        for (int i = 0; i < Items; ++i) {
+          key[i] = keys(thread + i * threads);
+          value[i] = values(thread + i * threads);
+        }
+        for (int i = 0; i < Items; ++i) {
+          WithKohort ? Kohort::atomic_add(&sums(key[i]), value[i])
+                     : Kokkos::atomic_add(&sums(key[i]), value[i]);
+        }
       });
 }
 
@@ -54,9 +67,9 @@ struct Sums : Data {
   Vector<double> sums;
 };
 
-template <bool WithKohort>
+template <bool WithKohort, int Items = 1>
 void add_each(Sums& data) {
-  add_by_key<WithKohort>(data.keys, data.values, data.sums);
+  add_by_key<WithKohort, Items>(data.keys, data.values, data.sums);
 }
 
 void add_tiles(Sums& data) {
@@ -113,29 +126,45 @@ struct Slots : Data {
   Vector<std::uint32_t> slots;
 };
 
-template <bool WithKohort, bool Keyed>
+template <bool WithKohort, bool Keyed, int Items>
 void take_slots(Slots& data) {
   const auto keys = data.keys;
   const auto counters = data.counters;
   const auto slots = data.slots;
+  const std::int64_t threads = slots.size() / Items;
   Kokkos::parallel_for(
-      "slots", Range(0, slots.size()), KOKKOS_LAMBDA(std::int64_t i) {
-        slots(i) = fetch_add<WithKohort>(&counters(Keyed ? keys(i) : 0), 1U);
+      "slots", Range(0, threads), KOKKOS_LAMBDA(std::int64_t thread) {
+        int key[Items];
+        for (int i = 0; i < Items; ++i) key[i] = Keyed ? keys(thread + i * threads) : 0;
+        for (int i = 0; i < Items; ++i)
+          slots(thread + i * threads) = fetch_add<WithKohort>(&counters(key[i]), 1U);
       });
 }
 
+template <bool Keyed>
+std::vector<Run<Slots>> slot_runs() {
+  return {{"kohort", take_slots<true, Keyed, several>},
+          {"kokkos", take_slots<false, Keyed, several>},
+          {"kohort_one_item", take_slots<true, Keyed, 1>},
+          {"kokkos_one_item", take_slots<false, Keyed, 1>}};
+}
+
 const bool registered = [] {
-  add<Sums>("keyed_tile_add_f64_runs8", 26, {{"kohort", add_tiles}, {"kokkos", add_each<false>}},
+  add<Sums>("keyed_tile_add_f64_runs8", 26,
+            {{"kohort", add_tiles},
+             {"kokkos", add_each<false, several>},
+             {"kokkos_one_item", add_each<false>}},
             8);
   if constexpr (on_gpu) {
-    const std::vector<Run<Sums>> adds{{"kohort", add_each<true>}, {"kokkos", add_each<false>}};
+    const std::vector<Run<Sums>> adds{{"kohort", add_each<true, several>},
+                                      {"kokkos", add_each<false, several>},
+                                      {"kohort_one_item", add_each<true>},
+                                      {"kokkos_one_item", add_each<false>}};
     add<Sums>("keyed_add_f64_coalesced", 26, adds, 0);
     for (const int run : {1, 8, 4096})
       add<Sums>("keyed_add_f64_runs" + std::to_string(run), 26, adds, run);
-    add<Slots>("counter_u32", 26,
-               {{"kohort", take_slots<true, false>}, {"kokkos", take_slots<false, false>}}, 0);
-    add<Slots>("keyed_slot_u32_runs8", 26,
-               {{"kohort", take_slots<true, true>}, {"kokkos", take_slots<false, true>}}, 8);
+    add<Slots>("counter_u32", 26, slot_runs<false>(), 0);
+    add<Slots>("keyed_slot_u32_runs8", 26, slot_runs<true>(), 8);
   }
   return true;
 }();
