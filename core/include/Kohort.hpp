@@ -13,7 +13,6 @@
 #include <Kohort/device/min_max.hpp>
 #include <Kohort/device/permute.hpp>
 #include <Kohort/device/reduce.hpp>
-#include <Kohort/device/reproducible.hpp>
 #include <Kohort/device/scan.hpp>
 #include <Kohort/device/segmented_reduce.hpp>
 #include <Kohort/device/segmented_sort.hpp>
@@ -36,11 +35,13 @@
 #include <Kohort/store.hpp>
 #include <Kohort/subgroup.hpp>
 #include <Kohort/subgroup_scan.hpp>
+#include <Kohort/subgroup_sort.hpp>
 #include <Kohort/team.hpp>
+#include <Kohort/team/adjacent_difference.hpp>
 #include <Kohort/team/bounds.hpp>
+#include <Kohort/team/buffer.hpp>
 #include <Kohort/team/copy.hpp>
 #include <Kohort/team/histogram.hpp>
-#include <Kohort/team/in_scratch.hpp>
 #include <Kohort/team/min_max.hpp>
 #include <Kohort/team/reduce.hpp>
 #include <Kohort/team/reduce_by_key.hpp>
@@ -59,4 +60,3 @@
 #include <Kohort/tile/scan.hpp>
 #include <Kohort/tile/segmented.hpp>
 #include <Kohort/tile/select.hpp>
-#include <Kohort/tile/subgroup_sort.hpp>

@@ -54,7 +54,7 @@ struct KohortStages {
         KOKKOS_LAMBDA(const typename KeyedPlan::member_type& member) {
           const auto team = KeyedPlan::team(member);
           const auto tile = Kohort::load(team, kept, team.span(size));
-          Kohort::keyed_count(team, Kohort::transform(tile, RowOf{}), counts);
+          Kohort::keyed_inc(team, Kohort::transform(tile, RowOf{}), counts);
         });
   }
 
@@ -78,7 +78,8 @@ struct KohortStages {
         KOKKOS_LAMBDA(const typename KeyedPlan::member_type& member) {
           const auto team = KeyedPlan::team(member);
           const auto tile = Kohort::load(team, kept, team.span(size));
-          const auto slots = Kohort::keyed_slots(team, Kohort::transform(tile, RowOf{}), cursors);
+          const auto slots =
+              Kohort::keyed_fetch_inc(team, Kohort::transform(tile, RowOf{}), cursors);
           Kohort::store_at(team, Kohort::transform(tile, ColumnOf{}), columns, slots);
           Kohort::store_at(team, Kohort::transform(tile, ValueOf{}), values, slots);
         });

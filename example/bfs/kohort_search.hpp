@@ -56,7 +56,7 @@ class KohortSearch {
           int owner = -1;
           std::int64_t end = 0;
           std::int64_t shift = 0;
-          Kohort::for_each(found, [&](int i) {
+          Kohort::for_each_index(found, [&](int i) {
             const std::int64_t edge = span.offset + found.position(i);
             if (edge >= end) {
               owner = owner_after(ends, owner, edge);
@@ -67,8 +67,8 @@ class KohortSearch {
           });
           const auto seen = Kohort::transform(found, [&](int vertex) { return levels(vertex); });
           auto is_new = found.template like<bool>();
-          Kohort::for_each(found,
-                           [&](int i) { is_new[i] = claim(&levels(found[i]), seen[i], level); });
+          Kohort::for_each_index(
+              found, [&](int i) { is_new[i] = claim(&levels(found[i]), seen[i], level); });
           Kohort::append(team, found, is_new, next, next_size);
         });
   }

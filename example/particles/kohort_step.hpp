@@ -54,7 +54,7 @@ class KohortStep {
               places[i] = values + grid.place(cell, i);
             return places;
           };
-          Kohort::keyed_add_many(team, load(all.cell), shares, targets);
+          Kohort::Experimental::keyed_add_many(team, load(all.cell), shares, targets);
         });
   }
 

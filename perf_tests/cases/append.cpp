@@ -52,14 +52,16 @@ struct Case : Data {
 };
 
 void with_kohort(Case& data) {
-  using Plan = Kohort::Plan<Exec, Kohort::Load<T>, Kohort::Append<T>>;
+  using Plan = Kohort::Plan<Exec, Kohort::Load<T>, Kohort::Append<T>, Kohort::DeviceShape<256, 32>>;
+  using Hint = std::conditional_t<on_gpu, Kohort::DefaultCaching, Kohort::Streaming>;
   const auto in = Kohort::read_only(data.in);
   const auto out = data.out;
   T* count = data.count.data();
   Kokkos::parallel_for(
       "append", Plan::policy(Exec(), in.size()), KOKKOS_LAMBDA(const Plan::member_type& member) {
         const auto team = Plan::team(member);
-        Kohort::append(team, Kohort::load(team, in, team.span(in.size())), IsOdd{}, out, count);
+        Kohort::append<Hint>(team, Kohort::load(team, in, team.span(in.size())), IsOdd{}, out,
+                             count);
       });
 }
 

@@ -24,9 +24,10 @@ constexpr int changed_items = 4;
 template <int Threads, int Repeats, class... Arrangement>
 void scan(RowScans& data) {
   using T = RowScans::T;
-  using Plan = Kohort::Plan<Exec, Kohort::Shape<Threads, scan_tile / Threads>,
-                            Kohort::Load<T, Arrangement...>, Kohort::Scan<T>,
-                            Kohort::ResidentTeams<(Threads > 64 ? 896 : 512) / Threads>>;
+  using Plan =
+      Kohort::Plan<Exec, Kohort::Shape<Threads, scan_tile / Threads>,
+                   Kohort::Load<T, Arrangement...>, Kohort::Scan<T>,
+                   Kohort::Experimental::ResidentTeams<(Threads > 64 ? 896 : 512) / Threads>>;
   const auto in = Kohort::read_only(data.in);
   const auto out = data.out;
   Kokkos::parallel_for(

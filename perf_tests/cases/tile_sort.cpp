@@ -23,8 +23,9 @@ using Doubles = RowSorts<double>;
 
 template <int Threads, int Resident>
 void radix(Words& data) {
-  using Plan = Kohort::Plan<Exec, Kohort::Shape<Threads, radix_tile / Threads>,
-                            Kohort::RadixSort<std::uint32_t>, Kohort::ResidentTeams<Resident>>;
+  using Plan =
+      Kohort::Plan<Exec, Kohort::Shape<Threads, radix_tile / Threads>,
+                   Kohort::RadixSort<std::uint32_t>, Kohort::Experimental::ResidentTeams<Resident>>;
   const auto keys = data.keys;
   Kokkos::parallel_for(
       "tile_radix_sort", Plan::policy(Exec(), keys.size()),

@@ -145,7 +145,7 @@ const bool registered = [] {
         [](Binnings& data) { Kohort::bin(data.workspace, data.keys, data.offsets, data.order); }},
        {"kohort_stable",
         [](Binnings& data) {
-          Kohort::bin(data.workspace, data.keys, data.offsets, data.order, Kohort::Stable{});
+          Kohort::stable_bin(data.workspace, data.keys, data.offsets, data.order);
         }},
        {"kokkos", [](Binnings& data) {
           data.sorter.create_permute_vector(Exec());

@@ -4,8 +4,9 @@
 
 using namespace Kohort;
 using Exec = Kokkos::DefaultHostExecutionSpace;
-using Bare = Plan<Exec, Shape<4, 4>>;
-using Roomy = Plan<Exec, Shape<4, 4>, Exchange<double>>;
+using Bare =
+    Plan<Exec, Shape<1, 4>>;  // One thread needs no scratch, and must still list its steps.
+using Roomy = Plan<Exec, Shape<4, 4>, Exchange<double>, Scan<int>, MergeSort<int>>;
 using Scratch = Kokkos::View<int*, Exec::scratch_memory_space>;
 
 struct Padded {
@@ -51,7 +52,8 @@ struct alignas(32) Wide {
   char bytes[32];
 };
 
-void alignment(const Plan<Exec, Shape<4, 64>, Exchange<double>>::team_type& team) {
+void alignment(
+    const Plan<Exec, Shape<4, 64>, Exchange<double>, Neighbours<char[32]>>::team_type& team) {
   shift_left(team, team.tile<Wide>());  // error: need Kohort::Neighbours<T> in the plan
 }
 
@@ -67,4 +69,17 @@ void whole_views(Workspace<Exec>& workspace, Kokkos::View<int*, Exec> view,
   histogram(Exec(), view, floats);       // error: a float stops counting
 }
 
+void arguments(const Roomy::team_type& team, Kokkos::View<int*, Exec> view,
+               Kokkos::View<const int*, Exec> fixed) {
+  const auto tile = team.tile<int>();
+  inclusive_scan(team, tile);             // error: inclusive_scan changes its tile
+  load(team.member(), view, Span{0, 1});  // error: take Plan::team(member), not the member
+  store(team, tile, fixed, Span{0, 1});   // error: writes to a View of const items
+  Kohort::sort(Exec(), view, view);       // error: call the by_key form
+  reduce(Exec(), view, Max{});            // error: an operator stands where the initial
+  exclusive_scan(Exec(), view, view);     // error: has no form with these arguments
+  reduce_by_key(Exec(), view, view, view, view, Max{});  // error: take the keys' equality
+}
+
+Plan<Load<int>> no_space;              // error: takes an execution space first
 Plan<Exec, Blocked> misplaced_option;  // error: put arrangements, methods and hints inside a step

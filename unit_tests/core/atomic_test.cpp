@@ -257,8 +257,9 @@ struct Deposit {
   KOKKOS_FUNCTION void operator()(int i) const {
     if (cells[i] < 0) return;
     double* corner = grid + cells[i];
-    Kohort::atomic_add_many(Kokkos::Array<double*, 3>{corner, corner + 1, corner + 10},
-                            Kokkos::Array<double, 3>{1.0 * i, 0.5, -2.0 * i});
+    Kohort::Experimental::atomic_add_many(
+        Kokkos::Array<double*, 3>{corner, corner + 1, corner + 10},
+        Kokkos::Array<double, 3>{1.0 * i, 0.5, -2.0 * i});
   }
 };
 

@@ -48,14 +48,14 @@ struct Commit {
     if (fault == Fault::beyond_source) Kohort::load(team, data, Span{-3, 8});
     if (fault == Fault::beyond_destination) Kohort::store(team, tile, data, Span{11, 2});
     if (fault == Fault::rank) Kohort::scatter(team, tile, tile);
-    if (fault == Fault::key) Kohort::keyed_count(team, tile, data);
+    if (fault == Fault::key) Kohort::keyed_inc(team, tile, data);
     if (fault == Fault::counts) Kohort::keyed_add(team, tile, team.tile<int>(3), data);
     if (fault == Fault::scratch_ldg) data(0) = Kohort::ldg(own.data());
     if (fault == Fault::copy_overlap) Kohort::copy_to_scratch(member, own, Span{1, 2}, own);
     if (fault == Fault::counter_overlap) Kohort::append(team, tile, IsOdd{}, data, &data(11));
     if (fault == Fault::other_targets) {
-      Kohort::atomic_add_many(Kokkos::Array<int*, 2>{&data(2), &data(3 + team.rank())},
-                              Kokkos::Array<int, 2>{1, 1});
+      Kohort::Experimental::atomic_add_many(
+          Kokkos::Array<int*, 2>{&data(2), &data(3 + team.rank())}, Kokkos::Array<int, 2>{1, 1});
     }
     if (team.rank() == 0) data(11) = tile[0];
   }

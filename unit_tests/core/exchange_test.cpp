@@ -25,7 +25,7 @@ struct Tour {
   template <class Tile>
   KOKKOS_FUNCTION Tile record(int stop, const Tile& tile) const {
     for (int i = 0; i < tile.items; ++i)
-      held[stop * tile.size + tile.thread() * tile.items + i] = tile[i];
+      held[stop * tile.capacity + tile.impl_thread() * tile.items + i] = tile[i];
     return tile;
   }
 

@@ -28,8 +28,8 @@ struct Tally {
     // The fill is a real key, so a run that strays into invalid items shows.
     const auto tile = Kohort::load<Arrangement>(team, keys, span, keys(keys.extent(0) - 1));
     Kohort::keyed_add(team, tile, Kohort::load<Arrangement>(team, values, span, 1000), sums);
-    Kohort::keyed_count(team, tile, counts);
-    Kohort::keyed_add_many(
+    Kohort::keyed_inc(team, tile, counts);
+    Kohort::Experimental::keyed_add_many(
         team, tile,
         [&](int i) {
           return Kokkos::Array<int, 2>{1, static_cast<int>(values[span.offset + tile.position(i)])};
@@ -37,7 +37,7 @@ struct Tally {
         [&](int key) {
           return Kokkos::Array<int*, 2>{pairs + key, pairs + key + 1};
         });
-    Kohort::store(team, Kohort::keyed_slots(team, tile, counters), slots, span);
+    Kohort::store(team, Kohort::keyed_fetch_inc(team, tile, counters), slots, span);
   }
 };
 

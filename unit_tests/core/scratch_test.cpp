@@ -114,7 +114,8 @@ struct ReverseThroughArray {
     auto tile = Kohort::load<Kohort::Blocked, Kohort::Transpose>(team, in, team.full_span());
     for (int round = 0; round < 3; ++round) {
       Kohort::store(team, tile, own, Kohort::FullSpan{0});
-      Kohort::for_each(tile, [&](int i) { tile[i] = own(Plan::tile_size - 1 - tile.position(i)); });
+      Kohort::for_each_index(tile,
+                             [&](int i) { tile[i] = own(Plan::tile_size - 1 - tile.position(i)); });
     }
     Kohort::store<Kohort::Transpose>(team, tile, out, team.full_span());
   }

@@ -3,7 +3,7 @@
 
 // Running a team algorithm on many team sizes and lengths.
 
-#include <Kohort/team/in_scratch.hpp>
+#include <Kohort/team/buffer.hpp>
 
 #include "spaces.hpp"
 

@@ -42,6 +42,9 @@ Space busy_instance() {
 /// The longest length that is worth its time: CPUs need megabytes to take several rounds.
 inline int long_length(std::size_t item_bytes, [[maybe_unused]] int on_emulator) {
 #ifdef KOHORT_TEST_EMULATOR
+#ifdef __SANITIZE_ADDRESS__
+  on_emulator = std::min(on_emulator, 100000);
+#endif
   return std::min(on_emulator, static_cast<int>((7 << 20) / item_bytes));
 #else
   return static_cast<int>((7 << 20) / item_bytes);

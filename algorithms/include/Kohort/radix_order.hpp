@@ -10,9 +10,6 @@
 
 namespace Kohort::inline KOHORT_MODE {
 
-struct Ascending {};
-struct Descending {};
-
 /// The bits of a key from `first` up to but not including `last`; bit 0 is the lowest. The bits of
 /// a signed or floating-point key are those of an unsigned integer that sorts the same way.
 struct BitRange {
@@ -22,8 +19,18 @@ struct BitRange {
 
 namespace Impl {
 
+struct Ascending {};
+struct Descending {};
+
 template <class Key>
 concept RadixKey = (std::is_integral_v<Key> && sizeof(Key) <= 8) || is_one_of<Key, float, double>;
+
+/// Whether a radix sort gives the order of `Compare`.
+template <class Key, class Compare>
+inline constexpr bool has_radix_order = RadixKey<Key>&& is_one_of<Compare, Less, Greater>;
+
+template <class Compare>
+using RadixOrderOf = std::conditional_t<std::is_same_v<Compare, Greater>, Descending, Ascending>;
 
 template <class Key>
 KOHORT_FUNCTION constexpr BitRange all_bits() {
@@ -50,8 +57,6 @@ using RadixBits = std::conditional_t<sizeof(Key) <= 4, std::uint32_t, std::uint6
 /// and NaNs lie beyond the infinity of their sign.
 template <class Order, class Key>
 KOHORT_FUNCTION RadixBits<Key> ordered_bits(Key key) {
-  static_assert(is_one_of<Order, Ascending, Descending>,
-                "Kohort: a radix sort's option is Ascending or Descending");
   using Bits = RadixBits<Key>;
   constexpr Bits sign = Bits{1} << (8 * sizeof(Key) - 1);
   Bits bits = 0;

@@ -54,7 +54,8 @@ KOHORT_FUNCTION void append(const Team& team, const Tile<T, Layout>& tile, const
     const int total = reduce(group, flags.count());
     const Counter start = Impl::subgroup_start<Up>(team, counter, static_cast<Counter>(total));
     const int room = Impl::room_for(start, total, output.extent(0));
-    const auto to = slots + (room == 0 ? 0 : static_cast<std::int64_t>(start));
+    const auto to =
+        Impl::advanced<Backend>(slots, room == 0 ? 0 : static_cast<std::int64_t>(start));
     int written = 0;
     KOHORT_UNROLL
     for (int i = 0; i < Layout::items; ++i) {

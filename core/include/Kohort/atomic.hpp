@@ -65,14 +65,17 @@ KOKKOS_FORCEINLINE_FUNCTION Impl::Operand<T> atomic_fetch_dec(T* address) {
   return Kohort::atomic_fetch_sub(address, 1);
 }
 
+namespace Experimental {
+
 /// Adds `values[i]` to `*targets[i]` for each i, looking for peers only once. The first target is
 /// the key: threads that agree on it must agree on all, as particles in one cell do.
 template <class T, std::size_t N>
 KOKKOS_FORCEINLINE_FUNCTION void atomic_add_many(const Kokkos::Array<T*, N>& targets,
                                                  const Kokkos::Array<T, N>& values) {
-  static_assert(N > 0, "Kohort::atomic_add_many needs at least one target");
+  static_assert(N > 0, "Kohort::Experimental::atomic_add_many needs at least one target");
   KOKKOS_IF_ON_DEVICE((Impl::merged_add_many<Impl::DeviceLanes>(targets, values);))
   KOKKOS_IF_ON_HOST((Impl::merged_add_many<Impl::HostLanes>(targets, values);))
 }
 
+}  // namespace Experimental
 }  // namespace Kohort::inline KOHORT_MODE

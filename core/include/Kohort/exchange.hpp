@@ -42,7 +42,7 @@ template <class Arrangement, bool Sliced, class Team, class T, class From>
 KOHORT_FUNCTION auto rearrange(const Team& team, const Tile<T, From>& tile) {
   using Backend = typename Team::backend_type;
   using To = typename From::template Rearranged<Arrangement>;
-  Tile<T, To> result(tile.thread(), tile.count());
+  Tile<T, To> result(tile.impl_thread(), tile.count());
   if constexpr (same_positions<From, To>) {
     copy_items(result, tile);
   } else {
@@ -85,14 +85,14 @@ KOHORT_FUNCTION auto scatter_where(const Team& team, const Tile<T, From>& tile, 
       Pick<ArrangementKind, typename From::arrangement, Options...>>;
   require_shape<Team, Tile<T, From>>();
   require_matching(tile, ranks);
-  for_each(tile, [&]([[maybe_unused]] int i) {
+  for_each_index(tile, [&]([[maybe_unused]] int i) {
     KOHORT_CHECK(!moves(i) || static_cast<std::uint64_t>(ranks[i]) < From::size,
                  "Kohort::scatter: rank {} is outside a tile of {}", ranks[i], From::size);
   });
 
-  Tile<T, To> result(tile.thread(), tile.count());
+  Tile<T, To> result(tile.impl_thread(), tile.count());
   if constexpr (Team::threads == 1) {
-    for_each(tile, [&](int i) {
+    for_each_index(tile, [&](int i) {
       if (moves(i)) result[static_cast<int>(ranks[i])] = tile[i];
     });
   } else {
@@ -103,7 +103,7 @@ KOHORT_FUNCTION auto scatter_where(const Team& team, const Tile<T, From>& tile, 
     KOHORT_NO_UNROLL
     for (int first = 0; first < From::size; first += window) {
       team.barrier();
-      for_each(tile, [&](int i) {
+      for_each_index(tile, [&](int i) {
         if (!moves(i)) return;
         const int at = static_cast<int>(ranks[i]) - first;
         if (whole || (at >= 0 && at < window)) staging.write(at, &tile[i]);
@@ -122,14 +122,14 @@ KOHORT_FUNCTION auto scatter_where(const Team& team, const Tile<T, From>& tile, 
 }  // namespace Impl
 
 /// The same items, valid or not, in another arrangement: `exchange<Blocked>(team, tile)`.
-/// All threads call. Needs `Exchange<T>`, unless no item changes thread.
+/// All threads call. Needs `Exchange<T>`, unless the tile has that arrangement.
 template <class... Options, Impl::TeamHandle Team, class T, class Layout>
 KOHORT_FUNCTION auto exchange(const Team& team, const Tile<T, Layout>& tile) {
   static_assert(Impl::are_exchange_options<Options...>,
                 "Kohort::exchange takes an arrangement and TimeSliced as options");
   using Arrangement =
       Impl::Pick<Impl::ArrangementKind, typename Team::default_arrangement, Options...>;
-  static_assert(Impl::same_positions<Layout, typename Layout::template Rearranged<Arrangement>> ||
+  static_assert(std::is_same_v<Arrangement, typename Layout::arrangement> ||
                     Impl::has_room<Team, Exchange<T, Options...>>,
                 "Kohort::exchange: the plan has no room; add Kohort::Exchange<T> to it");
   Impl::require_shape<Team, Tile<T, Layout>>();

@@ -9,7 +9,7 @@
 
 namespace Kohort::inline KOHORT_MODE {
 
-/// The step for `keyed_add`, `keyed_add_many`, `keyed_count` and `keyed_slots`. It needs no
+/// The step for `keyed_add`, `keyed_add_many`, `keyed_inc` and `keyed_fetch_inc`. It needs no
 /// scratch.
 template <class T>
 struct Keyed : Impl::Steps<T> {};
@@ -24,6 +24,29 @@ KOHORT_FUNCTION void keyed_add(const Team& team, const Keys& keys, const Values&
   Impl::barrier_if_scratch<Sums>(team);
 }
 
+/// Atomically adds 1 to `counts[key]` for each valid key. All threads call.
+template <Impl::TeamHandle Team, Impl::AnyTile Keys, class Counts>
+KOHORT_FUNCTION void keyed_inc(const Team& team, const Keys& keys, const Counts& counts) {
+  Impl::barrier_if_scratch<Counts>(team);
+  Impl::Runs<Keys, Counts>(keys, counts).count();
+  Impl::barrier_if_scratch<Counts>(team);
+}
+
+/// The tile of `atomic_fetch_add(&counters[key], 1)` for each valid key. All threads call.
+template <Impl::TeamHandle Team, Impl::AnyTile Keys, class Counters>
+KOHORT_FUNCTION auto keyed_fetch_inc(const Team& team, const Keys& keys, const Counters& counters) {
+  using Runs = Impl::Runs<Keys, Counters>;
+  static_assert(std::is_integral_v<typename Runs::value_type>,
+                "Kohort::keyed_fetch_inc: the counters must be integers");
+  auto slots = keys.template like<typename Runs::value_type>();
+  Impl::barrier_if_scratch<Counters>(team);
+  Runs(keys, counters).take_slots(slots);
+  Impl::barrier_if_scratch<Counters>(team);
+  return slots;
+}
+
+namespace Experimental {
+
 /// Adds several values for each valid key, as `atomic_add_many` does: `values(i)` is a
 /// Kokkos::Array for the thread's item i, and `targets(key)` an Array of as many pointers into
 /// global memory. Different keys must differ in their first target. All threads call.
@@ -35,37 +58,32 @@ KOHORT_FUNCTION void keyed_add_many(const Team&, const Keys& keys, const Values&
   Impl::require_callable<Backend, const Values, const int>();
   Impl::require_callable<Backend, const Targets, const typename Keys::value_type>();
   using Sums = std::remove_cvref_t<decltype(values(0))>;
-  Sums sums{};
-  for_each(keys, [&](int i) KOHORT_INLINE_LAMBDA {
+  const auto add_to = [&](Sums& sums, int i) KOHORT_INLINE_LAMBDA {
     const Sums own = values(i);
     KOHORT_UNROLL
     for (std::size_t j = 0; j < Sums::size(); ++j)
       sums[j] = Impl::Wrapping<Plus>{}(sums[j], own[j]);
-    if (i + 1 < Keys::items && keys.valid(i + 1) && keys[i + 1] == keys[i]) return;
-    Kohort::atomic_add_many(targets(keys[i]), sums);
-    sums = {};
-  });
+  };
+  if constexpr (Backend::is_gpu) {
+    Sums sums{};
+    for_each_index(keys, [&](int i) KOHORT_INLINE_LAMBDA {
+      add_to(sums, i);
+      if (i + 1 < Keys::items && keys.valid(i + 1) && keys[i + 1] == keys[i]) return;
+      Kohort::Experimental::atomic_add_many(targets(keys[i]), sums);
+      sums = {};
+    });
+  } else {
+    int starts[Keys::items + 1];
+    const int runs = Impl::list_runs(keys.data(), keys.own_count(), starts);
+    for (int run = 0; run < runs; ++run) {
+      const auto places = targets(keys[starts[run]]);
+      for (std::size_t j = 0; j < Sums::size(); ++j) Backend::prefetch_for_write(places[j]);
+      Sums sums{};
+      for (int i = starts[run]; i < starts[run + 1]; ++i) add_to(sums, i);
+      Kohort::Experimental::atomic_add_many(places, sums);
+    }
+  }
 }
 
-/// Atomically adds 1 to `counts[key]` for each valid key. All threads call.
-template <Impl::TeamHandle Team, Impl::AnyTile Keys, class Counts>
-KOHORT_FUNCTION void keyed_count(const Team& team, const Keys& keys, const Counts& counts) {
-  Impl::barrier_if_scratch<Counts>(team);
-  Impl::Runs<Keys, Counts>(keys, counts).count();
-  Impl::barrier_if_scratch<Counts>(team);
-}
-
-/// The tile of `atomic_fetch_add(&counters[key], 1)` for each valid key. All threads call.
-template <Impl::TeamHandle Team, Impl::AnyTile Keys, class Counters>
-KOHORT_FUNCTION auto keyed_slots(const Team& team, const Keys& keys, const Counters& counters) {
-  using Runs = Impl::Runs<Keys, Counters>;
-  static_assert(std::is_integral_v<typename Runs::value_type>,
-                "Kohort::keyed_slots: the counters must be integers");
-  auto slots = keys.template like<typename Runs::value_type>();
-  Impl::barrier_if_scratch<Counters>(team);
-  Runs(keys, counters).take_slots(slots);
-  Impl::barrier_if_scratch<Counters>(team);
-  return slots;
-}
-
+}  // namespace Experimental
 }  // namespace Kohort::inline KOHORT_MODE

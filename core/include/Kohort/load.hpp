@@ -27,7 +27,7 @@ KOHORT_FUNCTION bool try_read_wide([[maybe_unused]] Tile<T, Layout>& tile,
     for (int i = 0; i < Layout::items; i += Layout::run) {
       Uninitialized<Stored[Layout::run]> run;
       read_words<typename Layout::backend_type, Hint, word, Layout::run>(
-          run.value, own + Layout::distance(tile.thread(), i));
+          run.value, own + Layout::distance(tile.impl_thread(), i));
       KOHORT_UNROLL
       for (int j = 0; j < Layout::run; ++j) tile[i + j] = static_cast<T>(run.value[j]);
     }
@@ -43,7 +43,7 @@ KOHORT_FUNCTION void read_tile(Tile<T, Layout>& tile, const Source& source, cons
   using Backend = typename Layout::backend_type;
   const auto own = source + (tile.valid(0) ? tile.position(0) : 0);
   const auto item = [&](int i) {
-    return static_cast<T>(read<Backend, Hint>(own, Layout::distance(tile.thread(), i)));
+    return static_cast<T>(read<Backend, Hint>(own, Layout::distance(tile.impl_thread(), i)));
   };
   if constexpr (Backend::is_gpu) {
     const bool all_valid = tile.valid(Layout::items - 1);
@@ -80,7 +80,7 @@ KOHORT_FUNCTION Result read_as_words(const Team& team, const void* source) {
   Tile<Piece, Striping> words(team.rank(), Striping::size);
   read_tile<Hint, false>(
       words, MemoryCursor<const Piece, false>{static_cast<const Piece*>(source), 1}, Piece{});
-  Result tile(team.rank(), Result::size);
+  Result tile(team.rank(), Result::capacity);
   copy_bytes(tile.data(), rearrange<Blocked, Route::sliced>(team, words).data(),
              sizeof(Piece) * Striping::items);
   return tile;
@@ -109,7 +109,7 @@ KOHORT_FUNCTION auto load(const Team& team, const Source& source, const Place& s
   using Route = Impl::Route<T, typename Result::layout_type,
                             Impl::Pick<Impl::MethodKind, Impl::FastestMethod, Options...>,
                             Team::scratch_bytes>;
-  static_assert(Route::scratch_bytes <= Team::scratch_bytes,
+  static_assert(Route::template fits<Team>,
                 "Kohort::load: the plan has no room for this method; add Kohort::Load<T, "
                 "Arrangement, Method> to it");
   constexpr Impl::Cache hint =
@@ -142,6 +142,12 @@ template <class... Options, Impl::TeamHandle Team, class Source, Impl::AnySpan P
 KOHORT_FUNCTION auto load(const Team& team, const Source& source, const Place& span) {
   return load<Options...>(team, source, span,
                           Impl::blank<Impl::LoadedItem<Team, Source, Options...>>());
+}
+
+template <class... Options, Impl::TeamMember Member, class... Rest>
+KOHORT_FUNCTION void load(const Member&, const Rest&...) {
+  static_assert(sizeof(Member) == 0,
+                "Kohort: calls on tiles take Plan::team(member), not the member");
 }
 
 }  // namespace Kohort::inline KOHORT_MODE

@@ -3,6 +3,7 @@
 
 // One declaration of a kernel's steps, from which its shape, policy and scratch follow.
 
+#include <Kohort/shape.hpp>
 #include <Kohort/team.hpp>
 #include <limits>
 
@@ -15,11 +16,15 @@ struct ScratchLevel : Impl::Option<Impl::LevelKind> {
   static constexpr int level = Level;
 };
 
+namespace Experimental {
+
 /// Asks a GPU compiler to keep to the registers that let this many teams share a multiprocessor.
 template <int Teams>
 struct ResidentTeams : Impl::Option<Impl::OccupancyKind> {
   static constexpr int teams = Teams;
 };
+
+}  // namespace Experimental
 
 namespace Impl {
 
@@ -27,6 +32,8 @@ template <class T>
 concept PlanStep = T::item_bytes != 0;
 
 struct NoStep {
+  template <class Other>
+  static constexpr bool includes = false;
   static constexpr std::size_t item_bytes = 0;
   static constexpr std::size_t alignment = 0;
   template <class Backend, int Threads, int Items>
@@ -39,9 +46,11 @@ using AsStep = std::conditional_t<PlanStep<T>, T, NoStep>;
 }  // namespace Impl
 
 /// `Parts` are the kernel's steps (such as `Load<double>`) and options (a shape, `ScratchLevel`,
-/// `ResidentTeams`), in any order. The steps' scratch is overlaid.
+/// `Experimental::ResidentTeams`), in any order. The steps' scratch is overlaid.
 template <class Exec, class... Parts>
 class Plan {
+  static_assert(
+      requires { typename Exec::memory_space; }, "Kohort::Plan takes an execution space first");
   static_assert(
       ((Impl::PlanStep<Parts> ||
         Impl::is_option_among<Parts, Impl::ShapeKind, Impl::DeviceShapeKind, Impl::HostShapeKind,
@@ -72,10 +81,12 @@ class Plan {
 
  public:
   using policy_type = typename Backend::template Policy<
-      Exec, threads, Impl::Pick<Impl::OccupancyKind, ResidentTeams<0>, Parts...>::teams>;
+      Exec, threads,
+      Impl::Pick<Impl::OccupancyKind, Experimental::ResidentTeams<0>, Parts...>::teams>;
   using member_type = typename policy_type::member_type;
-  using team_type = Team<member_type, threads, items, Impl::NaturalArrangement<items, item_bytes>,
-                         step_bytes, alignment>;
+  using team_type =
+      Impl::Team<member_type, threads, items, Impl::NaturalArrangement<items, item_bytes>,
+                 Impl::Steps<char, Impl::AsStep<Parts>...>, step_bytes, alignment>;
   template <class T, class Arrangement = typename team_type::default_arrangement>
   using tile_type = typename team_type::template tile_type<T, Arrangement>;
 

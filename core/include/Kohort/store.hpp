@@ -29,7 +29,7 @@ KOHORT_FUNCTION bool try_write_wide([[maybe_unused]] const Tile<T, Layout>& tile
       KOHORT_UNROLL
       for (int j = 0; j < Layout::run; ++j) run.value[j] = static_cast<Stored>(tile[i + j]);
       write_words<typename Layout::backend_type, Hint, word, Layout::run>(
-          own + Layout::distance(tile.thread(), i), run.value);
+          own + Layout::distance(tile.impl_thread(), i), run.value);
     }
     return true;
   } else {
@@ -44,7 +44,7 @@ KOHORT_FUNCTION void write_tile(const Tile<T, Layout>& tile, const Destination& 
   using Backend = typename Layout::backend_type;
   const auto own = destination + (tile.position(0) < count ? tile.position(0) : 0);
   const auto put = [&](int i) {
-    write<Backend, Hint>(own, Layout::distance(tile.thread(), i), tile[i]);
+    write<Backend, Hint>(own, Layout::distance(tile.impl_thread(), i), tile[i]);
   };
   if constexpr (Backend::is_gpu) {
     if constexpr (Wide) {
@@ -53,10 +53,10 @@ KOHORT_FUNCTION void write_tile(const Tile<T, Layout>& tile, const Destination& 
     }
     KOHORT_UNROLL
     for (int i = 0; i < Layout::items; ++i) {
-      if (Layout::distance(tile.thread(), i) < count - tile.position(0)) put(i);
+      if (Layout::distance(tile.impl_thread(), i) < count - tile.position(0)) put(i);
     }
   } else {
-    const int own_count = Layout::items_before(tile.thread(), count);
+    const int own_count = Layout::items_before(tile.impl_thread(), count);
     if constexpr (Wide && Layout::is_blocked) {
       write_run<Backend, Hint>(own, tile.data(), own_count);
     } else {
@@ -75,7 +75,7 @@ KOHORT_FUNCTION void write_by_route(const Team& team, const Items& tile, const D
       copy_bytes(words.data(), tile.data(), sizeof(Piece) * words.items);
       write_tile<Hint, false>(rearrange<SubgroupStriped<1>, Route::sliced>(team, words),
                               MemoryCursor<Piece, false>{reinterpret_cast<Piece*>(to.first), 1},
-                              words.size);
+                              words.capacity);
       return;
     }
   }
@@ -103,7 +103,7 @@ KOHORT_FUNCTION void store(const Team& team, const Tile<T, Layout>& tile,
   using Route =
       Impl::Route<T, Layout, Impl::Pick<Impl::MethodKind, Impl::FastestMethod, Options...>,
                   Team::scratch_bytes>;
-  static_assert(Route::scratch_bytes <= Team::scratch_bytes,
+  static_assert(Route::template fits<Team>,
                 "Kohort::store: the plan has no room for this method; add Kohort::Store<T, "
                 "Arrangement, Method> to it");
   constexpr Impl::Cache hint = Impl::Pick<Impl::HintKind, DefaultCaching, Options...>::cache;
@@ -121,7 +121,7 @@ KOHORT_FUNCTION void store(const Team& team, const Tile<T, Layout>& tile,
   Impl::barrier_if_scratch<Destination>(team);
 }
 
-/// Writes each valid item to `destination[index]`, for a tile of indices such as `keyed_slots`
+/// Writes each valid item to `destination[index]`, for a tile of indices such as `keyed_fetch_inc`
 /// returns. All threads call. It needs no scratch, and synchronises as `store` does.
 template <Impl::TeamHandle Team, Impl::AnyTile Items, class Destination, Impl::AnyTile Indices>
 KOHORT_FUNCTION void store_at(const Team& team, const Items& tile, const Destination& destination,
@@ -132,10 +132,10 @@ KOHORT_FUNCTION void store_at(const Team& team, const Items& tile, const Destina
   Impl::require_matching(tile, indices);
   const auto to = Impl::cursor<Backend>(destination);
   const auto index = [&](int i) { return static_cast<std::int64_t>(indices[i]); };
-  for_each(tile, [&](int i) { Impl::check_range(destination, index(i), 1); });
+  for_each_index(tile, [&](int i) { Impl::check_range(destination, index(i), 1); });
   Impl::barrier_if_scratch<Destination>(team);
   [[maybe_unused]] const int last = tile.own_count() - 1;
-  for_each(tile, [&](int i) {
+  for_each_index(tile, [&](int i) {
     if constexpr (!Backend::is_gpu && decltype(to)::in_memory) {
       constexpr int lookahead = 96;
       Backend::prefetch_for_write(&to[index(Impl::smaller(i + lookahead, last))]);

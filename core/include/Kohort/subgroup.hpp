@@ -12,6 +12,8 @@ namespace Kohort::inline KOHORT_MODE {
 /// Bit i stands for lane i of a subgroup.
 using LaneMask = std::uint64_t;
 
+namespace Impl {
+
 /// `Width` consecutive threads of a team; the last subgroup may have fewer, unless `Whole`.
 /// Every lane of the subgroup makes each call that takes a value or predicate, and `barrier`.
 /// Other subgroups are free to do something else.
@@ -26,7 +28,7 @@ class Subgroup {
 
   /// The lanes that exist: `width`, or fewer in a team's last subgroup.
   KOHORT_FUNCTION int size() const {
-    return is_whole ? Width : Impl::smaller(m_threads - id() * Width, Width);
+    return is_whole ? Width : smaller(m_threads - id() * Width, Width);
   }
   KOHORT_FUNCTION int lane() const {
     return static_cast<int>(static_cast<unsigned>(m_thread) % Width);
@@ -36,7 +38,7 @@ class Subgroup {
   }
   /// The subgroups in the team.
   KOHORT_FUNCTION int count() const { return static_cast<int>((m_threads + Width - 1U) / Width); }
-  KOHORT_FUNCTION LaneMask lanes() const { return Impl::low_bits<Mask>(size()); }
+  KOHORT_FUNCTION LaneMask lanes() const { return low_bits<Mask>(size()); }
 
   /// The caller's part when the subgroup is cut into parts of `Narrow` lanes. A subgroup that is
   /// already narrower stays as it is, so read the result's `width`.
@@ -114,19 +116,15 @@ class Subgroup {
   /// True in one lane of `peers`: its leader.
   KOHORT_FUNCTION bool elect(LaneMask peers) const { return peers != 0 && leader(peers) == lane(); }
   /// The lowest lane of `peers`, which must not be empty.
-  KOHORT_FUNCTION int leader(LaneMask peers) const {
-    return Impl::lowest_bit(static_cast<Mask>(peers));
-  }
+  KOHORT_FUNCTION int leader(LaneMask peers) const { return lowest_bit(static_cast<Mask>(peers)); }
   /// How many of `peers` lie below the caller.
   KOHORT_FUNCTION int rank_among(LaneMask peers) const {
-    return Impl::count_bits(static_cast<Mask>(peers) & ((Mask{1} << lane()) - 1));
+    return count_bits(static_cast<Mask>(peers) & ((Mask{1} << lane()) - 1));
   }
-  KOHORT_FUNCTION int size_of(LaneMask peers) const {
-    return Impl::count_bits(static_cast<Mask>(peers));
-  }
+  KOHORT_FUNCTION int size_of(LaneMask peers) const { return count_bits(static_cast<Mask>(peers)); }
 
   KOHORT_FUNCTION typename Backend::Mask impl_mask() const {
-    return Impl::low_bits<Mask>(size()) << first_lane();
+    return low_bits<Mask>(size()) << first_lane();
   }
 
  private:
@@ -137,12 +135,12 @@ class Subgroup {
   }
 
   KOHORT_FUNCTION LaneMask relative(Mask mask) const {
-    return Width == Backend::width ? mask : (mask >> first_lane()) & Impl::low_bits<Mask>(Width);
+    return Width == Backend::width ? mask : (mask >> first_lane()) & low_bits<Mask>(Width);
   }
 
   template <class T>
   KOHORT_FUNCTION static void require_comparable_bits() {
-    static_assert(std::has_unique_object_representations_v<T> || Impl::is_one_of<T, float, double>,
+    static_assert(std::has_unique_object_representations_v<T> || is_one_of<T, float, double>,
                   "Kohort::Subgroup::match_any and match_all compare bits, and this type may have "
                   "padding; match each member and AND the results");
   }
@@ -150,8 +148,6 @@ class Subgroup {
   int m_thread;
   int m_threads;
 };
-
-namespace Impl {
 
 template <class T>
 inline constexpr bool is_subgroup = false;
@@ -181,8 +177,8 @@ KOHORT_FUNCTION void require_visible_lanes(const Member& member) {
 /// The caller's subgroup, in any TeamPolicy kernel and outside any vector range. On CUDA every
 /// vector lane of a team is a lane; other GPUs need vector length 1.
 template <Impl::TeamMember Member>
-KOHORT_FUNCTION Subgroup<Impl::BackendOf<Member>, Impl::BackendOf<Member>::width, false> subgroup(
-    const Member& member) {
+KOHORT_FUNCTION Impl::Subgroup<Impl::BackendOf<Member>, Impl::BackendOf<Member>::width, false>
+subgroup(const Member& member) {
   using Backend = Impl::BackendOf<Member>;
   Impl::require_visible_lanes(member);
   return {Backend::thread_rank(member), Backend::thread_count(member)};

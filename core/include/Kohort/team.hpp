@@ -3,11 +3,12 @@
 
 // The handle through which a team works on tiles.
 
+#include <Kohort/impl/step.hpp>
 #include <Kohort/scratch.hpp>
 #include <Kohort/subgroup.hpp>
 #include <Kohort/tile.hpp>
 
-namespace Kohort::inline KOHORT_MODE {
+namespace Kohort::inline KOHORT_MODE::Impl {
 
 /// One thread's handle on a team of a plan's shape, from `Plan::team(member)`. It refers to the
 /// member and must not outlive it. Every thread makes each call that takes a team, outside any
@@ -15,22 +16,24 @@ namespace Kohort::inline KOHORT_MODE {
 ///
 /// The steps of a plan share one stretch of scratch. Each step waits at a team barrier before its
 /// first write there, so any step may follow any other.
-template <class Member, int Threads, int Items, class DefaultArrangement, std::size_t ScratchBytes,
-          std::size_t ScratchAlignment>
+template <class Member, int Threads, int Items, class DefaultArrangement, class Listed,
+          std::size_t ScratchBytes, std::size_t ScratchAlignment>
 class Team {
  public:
   using member_type = Member;
-  using backend_type = Impl::BackendOf<Member>;
+  using comes_from_Plan_team = void;
+  using steps_type = Listed;
+  using backend_type = BackendOf<Member>;
   using subgroup_type =
       Subgroup<backend_type, backend_type::width, Threads % backend_type::width == 0>;
   using default_arrangement = DefaultArrangement;
   template <class T, class Arrangement = DefaultArrangement>
-  using tile_type = Tile<T, Impl::Layout<backend_type, Threads, Items, Arrangement>>;
+  using tile_type = Tile<T, Layout<backend_type, Threads, Items, Arrangement>>;
 
   static constexpr int threads = Threads;
   static constexpr int items = Items;
   static constexpr int tile_size = Threads * Items;
-  static constexpr int subgroups = Impl::divide_up(Threads, backend_type::width);
+  static constexpr int subgroups = divide_up(Threads, backend_type::width);
   static constexpr std::size_t scratch_bytes = ScratchBytes;
   static constexpr std::size_t scratch_alignment = ScratchAlignment;
 
@@ -51,7 +54,15 @@ class Team {
   /// Tile number `index` of a sequence of `length` items; empty if it lies beyond the end.
   KOHORT_FUNCTION static Span span(std::int64_t length, std::int64_t index) {
     const std::int64_t offset = index * tile_size;
-    return {offset, Impl::clamp_count(length - offset, tile_size)};
+    return {offset, clamp_count(length - offset, tile_size)};
+  }
+
+  /// The same within the items from `range.first` up to `range.second`, such as a row.
+  template <class Begin, class End>
+  KOHORT_FUNCTION static Span span(const Kokkos::pair<Begin, End>& range, std::int64_t index) {
+    const auto begin = static_cast<std::int64_t>(range.first);
+    const Span within = span(static_cast<std::int64_t>(range.second) - begin, index);
+    return {begin + within.offset, within.count};
   }
 
   /// The tile of this team's league rank.
@@ -75,40 +86,11 @@ class Team {
   char* m_scratch;
 };
 
-namespace Impl {
-
+/// Its name is what a compiler shows to one who passes a member in place of a team.
 template <class T>
-inline constexpr bool is_team = false;
-template <class Member, int Threads, int Items, class Arrangement, std::size_t Bytes,
-          std::size_t Alignment>
-inline constexpr bool is_team<Team<Member, Threads, Items, Arrangement, Bytes, Alignment>> = true;
-
-template <class T>
-concept TeamHandle = is_team<T>;
-
-/// The base of a plan's steps. `T` is the largest type that the step holds in a tile. Each step
-/// adds `template <class Backend, int Threads, int Items> static constexpr std::size_t
-/// scratch_bytes`.
-template <class T>
-struct Step {
-  static constexpr std::size_t item_bytes = sizeof(T);
-  static constexpr std::size_t alignment = alignof(T);
+concept TeamHandle = requires {
+  typename T::comes_from_Plan_team;
 };
-
-/// A step on items of type `T` that is made of other steps, or of none.
-template <class T, class... Parts>
-struct Steps : Step<T> {
-  template <class Backend, int Threads, int Items>
-  static constexpr std::size_t scratch_bytes =
-      largest<0, Parts::template scratch_bytes<Backend, Threads, Items>...>;
-};
-
-template <class Team, class Step>
-inline constexpr bool has_room = [] {
-  constexpr std::size_t bytes =
-      Step::template scratch_bytes<typename Team::backend_type, Team::threads, Team::items>;
-  return bytes == 0 || (bytes <= Team::scratch_bytes && Step::alignment <= Team::scratch_alignment);
-}();
 
 template <class Team, class Tile>
 KOHORT_FUNCTION void require_shape() {
@@ -116,5 +98,4 @@ KOHORT_FUNCTION void require_shape() {
                 "Kohort: this tile has another shape than the team; use one plan for both");
 }
 
-}  // namespace Impl
-}  // namespace Kohort::inline KOHORT_MODE
+}  // namespace Kohort::inline KOHORT_MODE::Impl

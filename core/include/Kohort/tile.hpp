@@ -3,9 +3,9 @@
 
 // A team's items, held by its threads.
 
+#include <Kohort/arrangement.hpp>
 #include <Kohort/backend/backend.hpp>
 #include <Kohort/impl/fail.hpp>
-#include <Kohort/shape.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 
@@ -22,7 +22,8 @@ struct FullSpan {
 
 /// One thread's share of a team's items. Positions below `count()` are valid, and the count is the
 /// same in all threads. Get one from `load` or `team.tile<T>()`. On a GPU it stays in registers
-/// as long as it is indexed only in unrolled loops, such as `for_each`.
+/// as long as it is indexed only in unrolled loops, such as `for_each_index`.
+/// `Layout` is opaque.
 template <class T, class Layout>
 class Tile {
   static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>,
@@ -34,8 +35,8 @@ class Tile {
   using arrangement = typename Layout::arrangement;
   /// Items per thread.
   static constexpr int items = Layout::items;
-  /// Items per team.
-  static constexpr int size = Layout::size;
+  /// Items per team, valid or not.
+  static constexpr int capacity = Layout::size;
 
   /// The items start uninitialised.
   KOHORT_FUNCTION Tile(int thread, int count) : m_thread(thread) {
@@ -53,20 +54,20 @@ class Tile {
   KOHORT_FUNCTION const T* data() const { return m_items; }
 
   /// Where this thread's item stands among the team's.
-  KOHORT_FUNCTION int position(int item) const { return Layout::position(thread(), item); }
+  KOHORT_FUNCTION int position(int item) const { return Layout::position(impl_thread(), item); }
   KOHORT_FUNCTION bool valid(int item) const {
-    return full() || Layout::distance(thread(), item) < m_count - position(0);
+    return full() || Layout::distance(impl_thread(), item) < m_count - position(0);
   }
   KOHORT_FUNCTION int count() const { return m_count; }
-  KOHORT_FUNCTION bool full() const { return m_count == size; }
+  KOHORT_FUNCTION bool full() const { return m_count == capacity; }
   /// How many of this thread's items are valid: always its first ones.
-  KOHORT_FUNCTION int own_count() const { return Layout::items_before(thread(), m_count); }
-  KOHORT_FUNCTION int thread() const { return Layout::threads == 1 ? 0 : m_thread; }
+  KOHORT_FUNCTION int own_count() const { return Layout::items_before(impl_thread(), m_count); }
+  KOHORT_FUNCTION int impl_thread() const { return Layout::threads == 1 ? 0 : m_thread; }
 
   /// All threads must set the same count.
   KOHORT_FUNCTION void set_count(int count) {
-    KOHORT_CHECK(count >= 0 && count <= size, "Kohort: a count of {} does not fit a tile of {}",
-                 count, size);
+    KOHORT_CHECK(count >= 0 && count <= capacity, "Kohort: a count of {} does not fit a tile of {}",
+                 count, capacity);
     m_count = count;
   }
 
@@ -112,18 +113,18 @@ KOHORT_FUNCTION void copy_items(To& to, const From& from) {
 
 }  // namespace Impl
 
-/// Calls `visit(i)` for each valid item `tile[i]` of the calling thread, in order.
+/// Calls `visit(i)` with the index of each valid item `tile[i]` of the calling thread, in order.
 template <class T, class Layout, class Visit>
-KOHORT_FUNCTION void for_each(const Tile<T, Layout>& tile, const Visit& visit) {
+KOHORT_FUNCTION void for_each_index(const Tile<T, Layout>& tile, const Visit& visit) {
   Impl::require_callable<typename Layout::backend_type, const Visit, const int>();
   if constexpr (Layout::backend_type::is_gpu) {
     KOHORT_UNROLL
     for (int i = 0; i < Layout::items; ++i) {
-      if (tile.valid(i)) visit(i);
+      if (tile.valid(i)) visit(+i);
     }
   } else {
     const int own = tile.own_count();
-    for (int i = 0; i < own; ++i) visit(i);
+    for (int i = 0; i < own; ++i) visit(+i);
   }
 }
 
@@ -132,8 +133,18 @@ template <class T, class Layout, class Function>
 KOHORT_FUNCTION auto transform(const Tile<T, Layout>& tile, const Function& function) {
   Impl::require_callable<typename Layout::backend_type, const Function, const T>();
   auto result = tile.template like<std::decay_t<decltype(function(tile[0]))>>();
-  for_each(tile, [&](int i) { result[i] = function(tile[i]); });
+  for_each_index(tile, [&](int i) { result[i] = function(tile[i]); });
   return result;
 }
 
 }  // namespace Kohort::inline KOHORT_MODE
+
+/// Gives a call that works in place on a const tile an error that says so.
+#define KOHORT_IMPL_IN_PLACE(name)                                                \
+  template <class Team, class Items, class... Rest>                               \
+    requires(std::is_const_v<Items> && Impl::AnyTile<std::remove_const_t<Items>>) \
+  KOHORT_FUNCTION int name(const Team&, Items&, const Rest&...) {                 \
+    static_assert(sizeof(Items) == 0,                                             \
+                  "Kohort::" #name " changes its tile, which must not be const"); \
+    return 0;                                                                     \
+  }

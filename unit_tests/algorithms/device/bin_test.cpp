@@ -123,7 +123,7 @@ TEST(WholeBin, GroupsIndicesByKey) {
       EXPECT_TRUE(same(offsets.read(), starts));
       EXPECT_TRUE(same(found, padded(expected, length + 1)));
 
-      Kohort::bin(busy_instance(), in.view(), offsets.view(), order.view(), Kohort::Stable{});
+      Kohort::stable_bin(busy_instance(), in.view(), offsets.view(), order.view());
       EXPECT_TRUE(same(offsets.read(), starts));
       EXPECT_TRUE(same(order.read(), padded(expected, length + 1)));
     }
@@ -140,8 +140,8 @@ TEST(WholeBin, ReportsAKeyOutOfRangeAndDoesNotFollowIt) {
       const Output<int> order(length);
       EXPECT_TRUE(throws_with(
           [&] {
-            Kohort::bin(busy_instance(), Input<int>(keys).view(), offsets.view(), order.view(),
-                        Kohort::Stable{});
+            Kohort::stable_bin(busy_instance(), Input<int>(keys).view(), offsets.view(),
+                               order.view());
           },
           "key 77 of the keys is not among the " + std::to_string(bins) + " bins"));
       EXPECT_TRUE(same(order.read(), padded<int>({}, length)));

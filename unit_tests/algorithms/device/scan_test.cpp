@@ -114,7 +114,7 @@ TEST(WholeSums, OfFloatsGiveTheSameBitsInEveryRun) {
   const double exact = std::accumulate(items.begin(), items.end(), 0.0);
   EXPECT_NEAR(first_sum, exact, exact * 1e-4);
   for (int run = 0; run < 5; ++run) {
-    Kohort::inclusive_scan(busy_instance(), in.view(), out.view(), Kohort::Reproducible{});
+    Kohort::inclusive_scan(busy_instance(), in.view(), out.view());
     if (run == 0) first_scan = out.read();
     EXPECT_TRUE(same(out.read(), first_scan));
     EXPECT_EQ(Kohort::reduce(busy_instance(), in.view()), first_sum);

@@ -135,9 +135,6 @@ std::int64_t soak_scan(int length) {
 
 TEST(WholeSoak, Scan) { EXPECT_EQ((soak_scan<unsigned, Kohort::Plus>(Soak::length)), 0); }
 TEST(WholeSoak, ScanOfLargeItems) { EXPECT_EQ((soak_scan<Overaligned, AddParts>(300000)), 0); }
-TEST(WholeSoak, ReproducibleScan) {
-  EXPECT_EQ((soak_scan<unsigned, Kohort::Reproducible<>>(Soak::length)), 0);
-}
 
 TEST(WholeSoak, SelectionInPlace) {
   Soak soak;

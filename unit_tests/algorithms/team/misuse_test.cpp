@@ -34,7 +34,7 @@ struct Commit {
         member, a, fault == Fault::short_output ? few : (fault == Fault::overlap ? shifted : b));
     if (fault == Fault::short_selection) Kohort::copy_if(member, a, few, IsOdd{});
     if (fault == Fault::bin) Kohort::histogram(member, a, few);
-    if (fault == Fault::buffer) Kohort::copy(Kohort::in_scratch(member, few), a, b);
+    if (fault == Fault::buffer) Kohort::copy(Kohort::with_team_buffer(member, few), a, b);
     if (fault == Fault::sort_scratch) Kohort::stable_sort_team(member, a, few);
     if (fault == Fault::reversed) Kohort::copy(member, data + 5, data, b);
   }

@@ -61,12 +61,12 @@ struct Widen {
       for (std::size_t i = 0; i < buffer.size(); ++i) buffer(i) = 'x';
     };
     in_last_thread(member, spoil);
-    Kohort::exclusive_scan(Kohort::in_scratch(member, buffer), Kokkos::Experimental::begin(in),
-                           Kokkos::Experimental::end(in), Kokkos::Experimental::begin(out),
-                           std::int64_t{1} << 40);
+    Kohort::exclusive_scan(Kohort::with_team_buffer(member, buffer),
+                           Kokkos::Experimental::begin(in), Kokkos::Experimental::end(in),
+                           Kokkos::Experimental::begin(out), std::int64_t{1} << 40);
     in_last_thread(member, spoil);
     const std::int64_t total =
-        Kohort::reduce(Kohort::in_scratch(member, buffer), in, std::int64_t{0});
+        Kohort::reduce(Kohort::with_team_buffer(member, buffer), in, std::int64_t{0});
     in_last_thread(member, spoil);
     if (total < 0 || total > std::int64_t{255} * in.extent_int(0))
       Kokkos::abort("the buffer was not free");

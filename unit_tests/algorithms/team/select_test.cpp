@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 // Selections, copies, searches and histograms.
 
+#include <Kohort/team/adjacent_difference.hpp>
 #include <Kohort/team/bounds.hpp>
+#include <Kohort/team/copy.hpp>
 #include <Kohort/team/histogram.hpp>
 #include <Kohort/team/select.hpp>
 #include <algorithm>

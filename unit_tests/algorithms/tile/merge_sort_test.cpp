@@ -20,7 +20,7 @@ struct Sort {
     if constexpr (WithValues) {
       auto values = tile.template like<double>();
       for (int i = 0; i < tile.items; ++i) values[i] = tile.position(i);
-      Kohort::merge_sort(team, tile, values, Coarse{});
+      Kohort::merge_sort_by_key(team, tile, values, Coarse{});
       Kohort::store(team, values, origins, span);
     } else {
       Kohort::merge_sort(team, tile, Coarse{});

@@ -7,9 +7,9 @@
 
 namespace {
 using namespace Support;
-using Kohort::Ascending;
 using Kohort::BitRange;
-using Kohort::Descending;
+using Kohort::Greater;
+using Kohort::Less;
 
 KOHORT_TEST_SUITE(TileRadixSort, FewTileCases);
 
@@ -26,10 +26,11 @@ struct Sort {
   KOKKOS_FUNCTION void operator()(const Team& team, Kohort::Span span, int) const {
     auto tile = Kohort::load<Arrangement>(team, keys, span);
     auto origins = tile.template like<int>();
-    Kohort::for_each(tile, [&](int i) { origins[i] = tile.position(i); });
-    if constexpr (What == Form::keys) Kohort::radix_sort<Order>(team, tile, bits);
-    if constexpr (What == Form::pairs) Kohort::radix_sort<Order>(team, tile, origins, bits);
-    if constexpr (What == Form::ranks) origins = Kohort::radix_rank<Order>(team, tile, bits);
+    Kohort::for_each_index(tile, [&](int i) { origins[i] = tile.position(i); });
+    if constexpr (What == Form::keys) Kohort::radix_sort(team, tile, bits, Order{});
+    if constexpr (What == Form::pairs)
+      Kohort::radix_sort_by_key(team, tile, origins, bits, Order{});
+    if constexpr (What == Form::ranks) origins = Kohort::radix_rank(team, tile, bits, Order{});
     Kohort::store(team, tile, keys, span);
     Kohort::store(team, origins, out, span);
   }
@@ -54,7 +55,7 @@ void check(const typename Plan::execution_space& space, const std::vector<Key>& 
   for (int round = 0; round < 2; ++round) {
     const auto own = round_of(values, round);
     const auto order = stable_order(own, [&](Key a, Key b) {
-      return std::is_same_v<Order, Ascending> ? part(a) < part(b) : part(b) < part(a);
+      return std::is_same_v<Order, Less> ? part(a) < part(b) : part(b) < part(a);
     });
     const auto found = round_of(out.read(), round);
     if (What != Form::ranks) {
@@ -71,7 +72,7 @@ void check(const typename Plan::execution_space& space, const std::vector<Key>& 
 
 template <class Case, class Key>
 using PlanOf = Kohort::Plan<
-    typename Case::Space, Kohort::RadixSort<Key, int>,
+    typename Case::Space, Kohort::RadixRank<Key>,
     Kohort::Shape<std::min(Case::Shape::threads, 256), Backend<typename Case::Space>::is_gpu
                                                            ? std::min(Case::Shape::items, 4)
                                                            : Case::Shape::items>>;
@@ -79,8 +80,7 @@ using PlanOf = Kohort::Plan<
 TYPED_TEST(TileRadixSort, SignedKeysAlone) {
   using Plan = PlanOf<TypeParam, std::int16_t>;
   for_tile_counts<Plan>([](const auto& space, int count) {
-    check<Plan, Form::keys, Ascending, Kohort::Blocked>(space,
-                                                        random_items<std::int16_t>(2 * count));
+    check<Plan, Form::keys, Less, Kohort::Blocked>(space, random_items<std::int16_t>(2 * count));
   });
 }
 
@@ -88,7 +88,7 @@ TYPED_TEST(TileRadixSort, PairsDescendingOnABitRange) {
   using Plan = PlanOf<TypeParam, unsigned>;
   for_tile_counts<Plan>([](const auto& space, int count) {
     const int first = random_int(0, 20);
-    check<Plan, Form::pairs, Descending, Runs<TileCase<void, 1, Plan::items, void>>>(
+    check<Plan, Form::pairs, Greater, Runs<TileCase<void, 1, Plan::items, void>>>(
         space, random_items<unsigned>(2 * count), {first, first + random_int(1, 12)});
   });
 }
@@ -99,8 +99,8 @@ TEST(TileRadixCases, RanksOfOneDigitAndOfSeveral) {
   using Plan = Kohort::Plan<MainSpace, Odd::Shape, Kohort::RadixRank<unsigned>>;
   for (const BitRange bits : {BitRange{3, 8}, {24, 32}, {1, 14}, {5, 5}}) {
     for_tile_counts<Plan>([&](const auto& space, int count) {
-      check<Plan, Form::ranks, Ascending, Kohort::Striped>(space, random_items<unsigned>(2 * count),
-                                                           bits);
+      check<Plan, Form::ranks, Less, Kohort::Striped>(space, random_items<unsigned>(2 * count),
+                                                      bits);
     });
   }
 }
@@ -108,13 +108,13 @@ TEST(TileRadixCases, RanksOfOneDigitAndOfSeveral) {
 TEST(TileRadixCases, ATeamOf1024) {
   using Plan =
       Kohort::Plan<MainSpace, Kohort::DeviceShape<1024, 1>, Kohort::RadixSort<std::uint8_t>>;
-  check<Plan, Form::keys, Descending, Kohort::Blocked>(
+  check<Plan, Form::keys, Greater, Kohort::Blocked>(
       any_instance<MainSpace>(), random_items<std::uint8_t>(2 * Plan::tile_size));
 }
 
 template <class Order, class Key>
 void check_pairs(const std::vector<Key>& keys, BitRange bits = {0, 8 * sizeof(Key)}) {
-  using Plan = Kohort::Plan<MainSpace, Kohort::RadixSort<Key, int>, Kohort::DeviceShape<40, 3>,
+  using Plan = Kohort::Plan<MainSpace, Kohort::RadixRank<Key>, Kohort::DeviceShape<40, 3>,
                             Kohort::HostShape<1, 120>>;
   auto both = keys;
   both.insert(both.end(), keys.rbegin(), keys.rend());
@@ -140,19 +140,19 @@ std::vector<Key> special_floats() {
 }
 
 TEST(TileRadixCases, ZerosOfEitherSignKeepTheirOrderAndBits) {
-  check_pairs<Ascending>(special_floats<float>());
-  check_pairs<Descending>(special_floats<double>());
+  check_pairs<Less>(special_floats<float>());
+  check_pairs<Greater>(special_floats<double>());
 }
 
 TEST(TileRadixCases, APartialTileOfLargestKeysKeepsEveryPayload) {
-  check_pairs<Ascending>(std::vector(77, ~std::uint64_t{0}));
+  check_pairs<Less>(std::vector(77, ~std::uint64_t{0}));
 }
 
 TEST(TileRadixCases, EmptyAndUpperBitRanges) {
-  check_pairs<Ascending>(random_items<std::uint64_t>(100), {7, 7});
+  check_pairs<Less>(random_items<std::uint64_t>(100), {7, 7});
   auto keys = random_items<std::uint64_t>(100);
   for (auto& key : keys) key &= 0xc0000001ffffffffU;
-  check_pairs<Ascending>(keys, {32, 64});
+  check_pairs<Less>(keys, {32, 64});
 }
 
 }  // namespace

@@ -87,7 +87,7 @@ TEST(TileScanSums, AcrossRows) {
 
 template <class T, int Threads, int Items>
 using SmallPlan =
-    Kohort::Plan<MainSpace, Kohort::Reduce<T>, Kohort::ArgReduce<T>,
+    Kohort::Plan<MainSpace, Kohort::Reduce<T>, Kohort::ArgReduce<T>, Kohort::Scan<T>,
                  Kohort::DeviceShape<Threads, Items>, Kohort::HostShape<1, Threads * Items>>;
 
 struct AddParts {

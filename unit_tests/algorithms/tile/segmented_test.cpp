@@ -87,8 +87,8 @@ struct ShiftSelectedFlags {
 };
 
 TEST(TileFlags, InvalidOnesMoveHarmlessly) {
-  using Plan =
-      Kohort::Plan<MainSpace, Kohort::Shape<odd_threads<MainSpace>, 4>, Kohort::Select<int>>;
+  using Plan = Kohort::Plan<MainSpace, Kohort::Shape<odd_threads<MainSpace>, 4>,
+                            Kohort::Select<int>, Kohort::Neighbours<int>>;
   const Input<int> in({2, 1, 3, 4, 3, 3, 0, 2});
   const Output<int> out(8);
   run_two_rounds<Plan>(MainSpace(), 4, ShiftSelectedFlags{in.data(), out.data()});

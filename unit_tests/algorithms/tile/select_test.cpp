@@ -134,7 +134,7 @@ struct Count {
       const auto tile = Kohort::load(team, in, span, -1);
       Kohort::store(team, Kohort::ranked_histogram(team, tile, shared), ranks, span);
       if (round == 0) Kohort::histogram<Kohort::Accumulate>(team, tile, shared);
-      if (round == 1) Kohort::keyed_count(team, tile, shared);
+      if (round == 1) Kohort::keyed_inc(team, tile, shared);
       for (int bin = 0; bin < bins && team.rank() == team.size() - 1; ++bin)
         counts[round * bins + bin] = shared(bin);
     }

@@ -6,10 +6,6 @@
 #include <Kohort/device/cpu/bin.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
-
-/// Asks `bin` to keep each bin's items in their order.
-struct Stable {};
-
 namespace Impl {
 
 /// Throws unless the items of an output can hold `value`.
@@ -62,11 +58,12 @@ void bin(const Call& call, const Keys& keys, const Offsets& offsets,
 
 /// The same with each bin's indices in rising order.
 template <Impl::AnyCall Call, Impl::Sequence Keys, Impl::AnyView Offsets, Impl::Place Permutation>
-void bin(const Call& call, const Keys& keys, const Offsets& offsets, const Permutation& permutation,
-         Stable) {
+void stable_bin(const Call& call, const Keys& keys, const Offsets& offsets,
+                const Permutation& permutation) {
   Impl::device_bin<true>(call, keys, offsets, permutation);
 }
 
 KOHORT_IMPL_DEVICE_FORMS(bin)
+KOHORT_IMPL_DEVICE_FORMS(stable_bin)
 
 }  // namespace Kohort::inline KOHORT_MODE

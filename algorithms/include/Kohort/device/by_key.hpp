@@ -17,6 +17,7 @@ void run_by_key(const Call& call, const Keys& keys, const Values& values, const 
                 const Op& op, const Job& job) {
   using Exec = ExecOf<Call>;
   using Key = typename Keys::value_type;
+  require_equality<Equal, Key>();
   call.template make<EngineFor<Exec, GpuByKey<Exec, Key, T, Op>, CpuByKey<Exec, Key, T, Op>>>(
           keys.count)
       .run(keys.cursor, values, BeginsRun<BackendFor<Exec>, Equal>{equal}, op, job);

@@ -3,8 +3,9 @@
 
 // Reordering several Views by one permutation.
 
+#include <Kohort/device/cpu/gather.hpp>
+#include <Kohort/device/gpu/gather.hpp>
 #include <Kohort/device/impl/forms.hpp>
-#include <Kohort/device/impl/gather.hpp>
 #include <tuple>
 
 namespace Kohort::inline KOHORT_MODE {
@@ -100,9 +101,11 @@ void check_part(const Call& call, const Order& order, const Part& part, const Pa
 
 template <class Exec, class... Parts>
 class Permuter {
-  using Moves = Several<Move<typename Parts::T>...>;
   template <class Permutation>
-  using Kernel = GatherKernel<Exec, Permutation, Moves, largest<sizeof(typename Parts::T)...>>;
+  using Job = GatherJob<BackendFor<Exec>, Permutation, typename Parts::T...>;
+  template <class Permutation>
+  using Gather =
+      EngineFor<Exec, GpuGather<Exec, Job<Permutation>>, CpuGather<Exec, Job<Permutation>>>;
 
  public:
   Permuter(const Context<Exec>& context, Arena& arena, std::int64_t count, const Parts&... parts)
@@ -110,14 +113,13 @@ class Permuter {
 
   template <class Permutation>
   void run(const Permutation& permutation, std::int64_t rows, const Parts&... parts) const {
-    const std::int64_t teams = Kernel<NoValues>::Plan::tiles(m_count);
+    const Faults faults(m_context);
     const auto launch = [&](const auto&... moves) {
-      launch_teams(m_context, "gather", teams,
-                   Kernel<Permutation>{permutation, {moves...}, m_count, rows, Faults(m_context)});
+      Gather<Permutation>{{permutation, {moves...}, m_count, rows, faults}}.run(m_context,
+                                                                                "gather");
       if (!(parts.in_place || ...)) return;
-      launch_teams(m_context, "copy", teams,
-                   Kernel<NoValues>{
-                       {}, {moves.undone(parts.in_place)...}, m_count, rows, Faults(m_context)});
+      Gather<NoValues>{{{}, {moves.undone(parts.in_place)...}, m_count, rows, faults}}.run(
+          m_context, "copy");
     };
     std::apply(launch, m_moves);
   }

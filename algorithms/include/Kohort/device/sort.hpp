@@ -39,9 +39,10 @@ void device_radix_sort(const Call& call, const Keys& keys, const Values& values,
 
 template <class Call, class Keys, class Values, class Compare>
 void device_sort(const Call& call, const Keys& keys, const Values& values, const Compare& compare) {
+  require_comparator<Compare, ItemOf<Keys>>();
   if constexpr (has_radix_order<ItemOf<Keys>, Compare>) {
     device_radix_sort(call, keys, values, compare, all_bits<ItemOf<Keys>>());
-  } else {
+  } else if constexpr (!AnyView<Compare>) {
     using Exec = ExecOf<Call>;
     auto data = sortable(call, keys, values);
     using Engine =

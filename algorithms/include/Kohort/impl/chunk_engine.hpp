@@ -58,11 +58,21 @@ class ChunkEngine {
     }
   }
 
-  template <class T, class Op, class Item>
-  KOHORT_FUNCTION Partial<T, Op> reduce(std::int64_t count, const Item& item, const Op& op) const {
+  /// `sources` are the cursors that `item` reads in order.
+  template <class T, class Op, class Item, class... Sources>
+  KOHORT_FUNCTION Partial<T, Op> reduce(std::int64_t count, const Item& item, const Op& op,
+                                        const Sources&... sources) const {
+    if (!Backend::is_gpu && size() == 1) {
+      if (count < 2 * piece_items) return serial_reduce<T>({0, count}, item, op);
+      Partial<T, Op> total;
+      in_pieces(
+          {0, count},
+          [&](const Stretch& piece) { total.add(serial_reduce<T>(piece, item, op), op); },
+          sources...);
+      return total;
+    }
     const int workers = workers_for(count);
     const auto own = serial_reduce<T>(Stretch::part(count, workers, rank()), item, op);
-    if (!Backend::is_gpu && size() == 1) return own;
     const auto total = combine(own, count, workers, op).all;
     Backend::barrier(m_member);
     return total;
@@ -73,8 +83,14 @@ class ChunkEngine {
                                       const Transform& transform, const Destination& destination,
                                       Partial<T, Op> prefix, const Op& op) const {
     if (!Backend::is_gpu && size() == 1) {
-      return serial_scan<Backend, Inclusive>({0, count}, source, transform, destination, prefix,
-                                             op);
+      in_pieces<64>(
+          {0, count},
+          [&](const Stretch& piece) {
+            prefix =
+                serial_scan<Backend, Inclusive>(piece, source, transform, destination, prefix, op);
+          },
+          source, destination);
+      return prefix;
     }
     const int workers = workers_for(count);
     const Stretch own = Stretch::part(count, workers, rank());

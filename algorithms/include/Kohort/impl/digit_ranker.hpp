@@ -91,7 +91,7 @@ class DigitRanker {
   KOHORT_FUNCTION static void counts_to_starts(const Team& team, int* counters,
                                                const Counted& counted) {
     Tile<int, Layout<Backend, Threads, share, Blocked>> totals(team.rank(), digits);
-    for_each(totals, [&](int i) {
+    for_each_index(totals, [&](int i) {
       totals[i] = 0;
       KOHORT_UNROLL
       for (int row = 0; row < subgroups; ++row)

@@ -5,7 +5,7 @@
 
 #include <Kohort/impl/chunk_engine.hpp>
 #include <Kohort/impl/subgroup_engine.hpp>
-#include <Kohort/team/in_scratch.hpp>
+#include <Kohort/team/buffer.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -33,12 +33,13 @@ KOHORT_FUNCTION auto on_engine(const Caller& caller, const Work& work) {
   return work(ChunkEngine(member));
 }
 
-/// The combination of `item(i)` for `count` items.
-template <class T, class Caller, class Item, class Op>
+/// The combination of `item(i)` for `count` items, which reads the cursors `sources`.
+template <class T, class Caller, class Item, class Op, class... Sources>
 KOHORT_FUNCTION Partial<T, Op> reduce_on_engine(const Caller& caller, std::int64_t count,
-                                                const Item& item, const Op& op) {
+                                                const Item& item, const Op& op,
+                                                const Sources&... sources) {
   auto total = on_engine(caller, [&](const auto& engine) KOHORT_INLINE_LAMBDA {
-    return engine.template reduce<T>(count, item, op);
+    return engine.template reduce<T>(count, item, op, sources...);
   });
   // The caller's scratch must be free on return. The static buffer is next used after a barrier.
   if constexpr (has_buffer<Caller>) enter_together(caller.member);
@@ -76,6 +77,31 @@ KOHORT_FUNCTION void check_apart([[maybe_unused]] const Source& source,
   KOHORT_CHECK(!ranges_overlap(source, count, destination, written) ||
                    (in_place && same_range(source, destination)),
                "Kohort: a team algorithm's input and output overlap");
+}
+
+/// Calls `work(engine, count, source, destination)` for an output as long as the input.
+template <class Caller, class Items, class Output, class Work>
+KOHORT_FUNCTION auto team_fill(const Caller& caller, const Items& items, const Output& output,
+                               const Work& work) {
+  const std::int64_t count = length(items);
+  const auto source = team_input(caller, items);
+  const auto destination = team_place(caller, output, count);
+  check_apart(source, count, destination, count);
+  on_engine<false>(caller, [&](const auto& engine)
+                               KOHORT_INLINE_LAMBDA { work(engine, count, source, destination); });
+  return iterator_at(output, count);
+}
+
+/// Writes `function(source, i)` for each item i.
+template <class Caller, class Items, class Output, class Function>
+KOHORT_FUNCTION auto team_generate(const Caller& caller, const Items& items, const Output& output,
+                                   const Function& function) {
+  return team_fill(caller, items, output,
+                   [&](const auto& engine, std::int64_t count, const auto& source,
+                       const auto& destination) KOHORT_INLINE_LAMBDA {
+                     engine.generate(count, destination,
+                                     [&](std::int64_t i) { return function(source, i); });
+                   });
 }
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

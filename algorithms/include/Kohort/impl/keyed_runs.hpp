@@ -24,4 +24,13 @@ struct JoinRuns {
   }
 };
 
+template <class Equal, class Key>
+KOHORT_FUNCTION void require_equality() {
+  static_assert(
+      std::is_same_v<std::decay_t<std::invoke_result_t<const Equal&, const Key&, const Key&>>,
+                     bool>,
+      "Kohort: the by_key algorithms take the keys' equality, which returns bool, before the "
+      "operator");
+}
+
 }  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -12,6 +12,8 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 /// compiler drops every test of it.
 template <class T, class Op>
 class Partial {
+  static_assert(!std::is_empty_v<T>, "Kohort: an operator stands where the initial value belongs");
+
  public:
   static constexpr bool has_identity = std::is_same_v<Op, Plus> && std::is_arithmetic_v<T>;
 

@@ -4,21 +4,11 @@
 // One thread's reduction, scan and selection of a stretch of a sequence.
 
 #include <Kohort/impl/partial.hpp>
+#include <Kohort/impl/passing.hpp>
+#include <Kohort/impl/pieces.hpp>
 #include <Kohort/impl/sequence.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
-
-struct Stretch {
-  std::int64_t begin;
-  std::int64_t end;
-
-  /// Part `index` of `count` items cut into `parts`; empty beyond the last.
-  KOHORT_FUNCTION static Stretch part(std::int64_t count, int parts, int index) {
-    if (parts == 1) return {index == 0 ? 0 : count, count};
-    const std::int64_t each = divide_up(count, parts);
-    return {smaller(each * index, count), smaller(each * (index + 1), count)};
-  }
-};
 
 template <class T, class Op, class Item>
 KOHORT_FUNCTION Partial<T, Op> serial_reduce(const Stretch& stretch, const Item& item,
@@ -71,27 +61,40 @@ KOHORT_FUNCTION std::int64_t serial_select(const Stretch& stretch, const Source 
                                            std::int64_t kept, const Keep& keep,
                                            const Accept& accept, const Reject& reject) {
   constexpr bool rejects = !std::is_same_v<Reject, Discard>;
-  // Listing a block's items first avoids a branch on each item's fate.
-  constexpr int block = Backend::is_gpu ? 1 : 256;
-  KOHORT_NO_UNROLL
-  for (std::int64_t first = stretch.begin; first < stretch.end; first += block) {
-    const int count = clamp_count(stretch.end - first, block);
-    int passed[block];
-    [[maybe_unused]] int failed[block];
-    int passes = 0;
-    for (int i = 0; i < count; ++i) {
-      passed[passes] = i;
-      if constexpr (rejects) failed[i - passes] = i;
-      passes += keep(first + i, read<Backend>(source, first + i)) ? 1 : 0;
-    }
-    for (int i = 0; i < passes; ++i)
-      accept(kept + i, first + passed[i], read<Backend>(source, first + passed[i]));
-    if constexpr (rejects) {
-      for (int i = 0; i < count - passes; ++i) {
-        reject(first - kept + i, first + failed[i], read<Backend>(source, first + failed[i]));
+  if constexpr (Backend::is_gpu) {
+    KOHORT_NO_UNROLL
+    for (std::int64_t i = stretch.begin; i < stretch.end; ++i) {
+      const auto item = read<Backend>(source, i);
+      if (keep(i, item)) {
+        accept(kept++, i, item);
+      } else if constexpr (rejects) {
+        reject(i - kept, i, item);
       }
     }
-    kept += passes;
+  } else {
+    const auto send = [&](const Passing& listed, std::int64_t first, std::int64_t rank,
+                          const auto output) {
+      const int size = listed.size();
+      KOHORT_LONG_LOOP
+      for (int i = 0; i < size; ++i)
+        output(rank + i, first + listed[i], read<Backend>(source, first + listed[i]));
+    };
+    const auto take = [&](const Stretch& piece) __attribute__((always_inline)) {
+      const std::int64_t first = piece.begin;
+      const auto count = static_cast<int>(piece.end - first);
+      const auto passes = [&](int i) { return keep(first + i, read<Backend>(source, first + i)); };
+      const Passing passed(count, passes);
+      if constexpr (rejects)
+        send(Passing(count, [&](int i) { return !passes(i); }), first, first - kept, reject);
+      send(passed, first, kept, accept);
+      kept += passed.size();
+    };
+    // A test may treat item 0 apart. Without it in the pieces, the tests vectorise.
+    const std::int64_t rest =
+        larger<std::int64_t>(stretch.end - stretch.begin, 0) & -Passing::least;
+    const std::int64_t middle = rest == 0 ? stretch.end : stretch.begin + 1;
+    take({stretch.begin, smaller(middle, stretch.begin + Passing::least - 1)});
+    in_pieces<Passing::most>({larger<std::int64_t>(middle, 1), stretch.end}, take, source);
   }
   return kept;
 }

@@ -8,13 +8,6 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-/// Whether a radix sort gives the order of `Compare`.
-template <class Key, class Compare>
-inline constexpr bool has_radix_order = RadixKey<Key>&& is_one_of<Compare, Less, Greater>;
-
-template <class Compare>
-using RadixOrderOf = std::conditional_t<std::is_same_v<Compare, Greater>, Descending, Ascending>;
-
 inline constexpr int few_keys = 16;
 
 /// Sorts up to `few_keys` pairs stably and without a branch, by counting the keys before each.

@@ -35,6 +35,14 @@ KOHORT_FUNCTION void sort_own_items(Keys& keys, Values& values, const Sort& sort
        pairs(spare_keys.data(), if_values(spare_values, data_of)));
 }
 
+template <class Compare, class Key>
+KOHORT_FUNCTION void require_comparator() {
+  static_assert(!AnyTile<Compare> && !Kokkos::is_view_v<Compare> &&
+                    std::is_invocable_v<const Compare&, const Key&, const Key&>,
+                "Kohort: a sort's last argument compares two keys; to move values with their keys, "
+                "call the by_key form");
+}
+
 template <class Team, class Keys, class Values>
 KOHORT_FUNCTION void require_sortable([[maybe_unused]] const Keys& keys,
                                       [[maybe_unused]] const Values& values) {

@@ -24,6 +24,7 @@ KOHORT_FUNCTION auto sort_data(const Caller& caller, const Keys& keys, const Val
   static_assert(std::is_trivially_copyable_v<ItemOf<Keys>> &&
                     std::is_trivially_copyable_v<typename StoredValue<Values>::type>,
                 "Kohort's sorts move items as bytes; use trivially copyable keys and values");
+  require_comparator<Compare, ItemOf<Keys>>();
   require_team_callable<Caller, Compare, ItemOf<Keys>, ItemOf<Keys>>();
   constexpr std::int64_t most = 1 << 30;
   const std::int64_t count = length(keys);

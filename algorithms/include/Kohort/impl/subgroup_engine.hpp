@@ -70,8 +70,9 @@ class SubgroupEngine {
   }
 
   /// Must follow a barrier. Threads may still be reading the buffer when it returns.
-  template <class T, class Op, class Item>
-  KOHORT_FUNCTION Partial<T, Op> reduce(std::int64_t count, const Item& item, const Op& op) const {
+  template <class T, class Op, class Item, class... Sources>
+  KOHORT_FUNCTION Partial<T, Op> reduce(std::int64_t count, const Item& item, const Op& op,
+                                        const Sources&...) const {
     const auto group = subgroup();
     Partial<T, Op> total;
     int groups = working_subgroups<T>();
@@ -111,6 +112,10 @@ class SubgroupEngine {
                                       const Partial<T, Op>& prefix, const Op& op) const {
     constexpr std::size_t bytes = larger(sizeof(T), sizeof(typename Source::value_type));
     constexpr int items = bytes <= 8 ? smaller(floor_power_of_two(32 / bytes), 8) : 1;
+    if (count <= width && size() == width) {
+      return scan_one_row<Inclusive>(static_cast<int>(count), source, transform, destination,
+                                     prefix, op);
+    }
     if (items == 1 || count <= working_subgroups<T>() * width) {
       return scan_tiles<Inclusive, 1, Blocked>(count, source, transform, destination, prefix, op);
     }
@@ -163,6 +168,27 @@ class SubgroupEngine {
     return own.value();
   }
 
+  /// For a team of one subgroup, with an item at most for each lane.
+  template <bool Inclusive, class T, class Op, class Source, class Transform, class Destination>
+  KOHORT_FUNCTION Partial<T, Op> scan_one_row(int count, const Source& source,
+                                              const Transform& transform,
+                                              const Destination& destination, Partial<T, Op> prefix,
+                                              const Op& op) const {
+    const auto group = subgroup();
+    const int lane = group.lane();
+    T own = blank<T>();
+    if (lane < count) own = static_cast<T>(transform(read<Backend>(source, lane)));
+    const T through = scan_lanes(group, own, op, count);
+    auto result = prefix;
+    result.add({Inclusive ? through : group.shuffle_up(through, 1),
+                lane < count && (Inclusive || lane != 0)},
+               op);
+    if (lane < count) write<Backend>(destination, lane, result.value());
+    prefix.add({group.shuffle(through, count - 1), count != 0}, op);
+    barrier();
+    return prefix;
+  }
+
   template <bool Inclusive, int Items, class Arrangement, class T, class Op, class Source,
             class Transform, class Destination>
   KOHORT_FUNCTION Partial<T, Op> scan_tiles(std::int64_t count, const Source& source,
@@ -177,7 +203,8 @@ class SubgroupEngine {
           rank(), clamp_count(count - first, step));
       auto tile = loaded.template like<T>();
       read_tile<Cache::normal, true>(loaded, source + first, blank<Stored>());
-      Kohort::for_each(loaded, [&](int i) { tile[i] = static_cast<T>(transform(loaded[i])); });
+      Kohort::for_each_index(loaded,
+                             [&](int i) { tile[i] = static_cast<T>(transform(loaded[i])); });
       prefix = scan_tile(
           *this, tile, [&](int i) { return tile[i]; }, prefix, op,
           [&](int i, const T& before, const T& through) {
@@ -207,8 +234,8 @@ class SubgroupEngine {
       int own = 0;
       read_tile<Cache::normal, false>(tile, source + first, blank<T>());
       if (group.id() < groups) {
-        Kohort::for_each(tile,
-                         [&](int i) { flags.set(i, keep(first + tile.position(i), tile[i])); });
+        Kohort::for_each_index(
+            tile, [&](int i) { flags.set(i, keep(first + tile.position(i), tile[i])); });
         own = Kohort::reduce(group, flags.count());
       }
       const auto totals = combine_subgroups(*this, own, group.elect(), groups, Plus{});

@@ -15,9 +15,11 @@ template <class Key, class Value, int Items, class Group, class Compare>
 class Chunk {
   using Backend = typename Group::backend_type;
   using Places = Layout<Backend, Group::width, Items, Blocked>;
-  /// Equal integers are indistinguishable, so the largest one can fill missing places and save
-  /// every guard.
-  static constexpr bool pads =
+  /// Only a key that strictly precedes moves down, so one that precedes none can fill missing
+  /// places and save every guard.
+  static constexpr bool pads = std::is_arithmetic_v<Key> && is_one_of<Compare, Less, Greater>;
+  /// Equal integers are indistinguishable.
+  static constexpr bool by_extremes =
       std::is_integral_v<Key> && std::is_same_v<Compare, Less> && !has_values<Value>;
 
  public:
@@ -52,8 +54,8 @@ class Chunk {
     write_tile<Cache::normal, true>(keys, data.keys + first, count);
     if constexpr (has_values<Value>) {
       auto values = keys.template like<Value>();
-      for_each(values,
-               [&](int i) { values[i] = data.values[first + chunk.m_hand.payloads.value[i]]; });
+      for_each_index(
+          values, [&](int i) { values[i] = data.values[first + chunk.m_hand.payloads.value[i]]; });
       group.barrier();
       write_tile<Cache::normal, true>(values, data.values + first, count);
     }
@@ -64,10 +66,14 @@ class Chunk {
       : m_group(group), m_count(count), m_compare(compare) {}
 
   KOHORT_FUNCTION static Key padding() {
-    if constexpr (pads) {
-      return Kokkos::Experimental::finite_max_v<Key>;
-    } else {
+    namespace KE = Kokkos::Experimental;
+    constexpr bool rises = std::is_same_v<Compare, Less>;
+    if constexpr (!pads) {
       return blank<Key>();
+    } else if constexpr (std::is_floating_point_v<Key>) {
+      return rises ? KE::infinity_v<Key> : -KE::infinity_v<Key>;
+    } else {
+      return rises ? KE::finite_max_v<Key> : KE::finite_min_v<Key>;
     }
   }
 
@@ -83,10 +89,10 @@ class Chunk {
       const int opposite = Mirrors ? Items - 1 - i : i;
       const Key mine = own.keys.value[i];
       const Key other = m_group.broadcast(own.keys.value[opposite], partner);
-      if constexpr (pads) {
+      if constexpr (by_extremes) {
         m_hand.keys.value[i] = upper ? Max{}(mine, other) : Min{}(mine, other);
       } else {
-        const bool swap = (upper ? i : opposite) < in_upper_lane &&
+        const bool swap = (pads || (upper ? i : opposite) < in_upper_lane) &&
                           (upper ? m_compare(mine, other) : m_compare(other, mine));
         m_hand.keys.value[i] = swap ? other : mine;
         if constexpr (has_values<Value>) {

@@ -56,7 +56,7 @@ KOHORT_FUNCTION void merge_sort_blocked(const Team& team, Keys& keys, Values& va
     const auto staged = stage(team, keys);
     [[maybe_unused]] int sources[items] = {};
     if (keys.valid(0)) {
-      const int first = (keys.thread() & -(2 * threads)) * items;
+      const int first = (keys.impl_thread() & -(2 * threads)) * items;
       const int middle = smaller(first + threads * items, keys.count());
       const int last = smaller(middle + threads * items, keys.count());
       int a = first + merge_split([&](int i) { return staged[first + i]; }, middle - first,
@@ -77,7 +77,7 @@ KOHORT_FUNCTION void merge_sort_blocked(const Team& team, Keys& keys, Values& va
     }
     if constexpr (has_values<Values>) {
       const auto staged_values = stage(team, values);
-      for_each(values, [&](int i) { values[i] = staged_values[sources[i]]; });
+      for_each_index(values, [&](int i) { values[i] = staged_values[sources[i]]; });
     }
   }
 }

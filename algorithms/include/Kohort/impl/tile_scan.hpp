@@ -95,7 +95,7 @@ class TileScan {
   template <class Tile, class Visit>
   KOHORT_FUNCTION static void for_each_in_row(const Tile& tile, int row, const Visit& visit) {
     if constexpr (Layout::rows == 1) {
-      for_each(tile, visit);
+      for_each_index(tile, visit);
     } else {
       KOHORT_UNROLL
       for (int i = row * Layout::run; i < (row + 1) * Layout::run; ++i) {
@@ -119,7 +119,7 @@ KOHORT_FUNCTION Partial<T, Op> scan_tile(const Team& team, const Tile& tile, con
                                          Partial<T, Op> prefix, const Op& op, const Visit& visit) {
   if constexpr (Team::threads == 1 && !Tile::layout_type::spans_subgroups) {
     require_callable<typename Team::backend_type, const Op, const T, const T>();
-    for_each(tile, [&](int i) {
+    for_each_index(tile, [&](int i) {
       const T before = prefix.value();
       prefix.add(static_cast<T>(item(i)), op);
       visit(i, before, prefix.value());
@@ -151,7 +151,7 @@ KOHORT_FUNCTION Partial<T, Op> reduce_own(const Tile& tile, const Item& item, co
       return Partial<T, Op>(static_cast<T>(op(op(sums[0], sums[1]), op(sums[2], sums[3]))));
     }
   }
-  for_each(tile, [&](int i) { own.add(static_cast<T>(item(i)), op); });
+  for_each_index(tile, [&](int i) { own.add(static_cast<T>(item(i)), op); });
   return own;
 }
 

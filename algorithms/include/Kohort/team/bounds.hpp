@@ -3,8 +3,8 @@
 
 // Binary searches of a sorted View.
 
+#include <Kohort/impl/engine.hpp>
 #include <Kohort/impl/search.hpp>
-#include <Kohort/team/copy.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 namespace Impl {

@@ -19,6 +19,7 @@ KOHORT_FUNCTION auto reduce_by_key(const Caller& caller, const Keys& keys, const
   using Backend = Impl::CallerBackend<Caller>;
   using T = Impl::ItemOf<ValuesOut>;
   using Summary = Impl::RunSummary<T>;
+  Impl::require_equality<Equal, Impl::ItemOf<Keys>>();
   Impl::require_team_callable<Caller, Op, T, T>();
   const std::int64_t count = Backend::unhoisted(Impl::length(keys));
   const auto heads = Impl::team_heads(caller, keys, equal);

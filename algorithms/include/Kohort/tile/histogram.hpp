@@ -30,7 +30,7 @@ KOHORT_FUNCTION void count_tile(const Team& team, const Bins& bins, const Counts
     for (std::size_t bin = team.rank(); bin < counts.extent(0); bin += team.size()) counts(bin) = 0;
     team.barrier();
   }
-  for_each(bins, [&](int i) {
+  for_each_index(bins, [&](int i) {
     visit(i, count_one<typename Team::backend_type>(counts, bins[i], Team::threads == 1));
   });
   team.barrier();

@@ -8,7 +8,7 @@
 
 namespace Kohort::inline KOHORT_MODE {
 
-/// The step for `merge_sort` of keys, or of keys with values.
+/// The step for `merge_sort`, or with a `Value` for `merge_sort_by_key`.
 template <class Key, class Value = Impl::NoValues>
 struct MergeSort : Impl::SortStep<Key, Value> {};
 
@@ -22,6 +22,7 @@ KOHORT_FUNCTION void merge_sort_tiles(const Team& team, Keys& keys, Values& valu
   static_assert(
       has_room<Team, MergeSort<Key, typename ValueOf<Values>::type>>,
       "Kohort::merge_sort: the plan has no room; add Kohort::MergeSort<Key, Value> to it");
+  require_comparator<Compare, Key>();
   require_sortable<Team>(keys, values);
   require_callable<Backend, const Compare, const Key, const Key>();
 
@@ -44,7 +45,6 @@ KOHORT_FUNCTION void merge_sort_tiles(const Team& team, Keys& keys, Values& valu
 }  // namespace Impl
 
 template <Impl::TeamHandle Team, class Key, class Layout, class Compare = Less>
-  requires(!Impl::AnyTile<Compare>)
 KOHORT_FUNCTION void merge_sort(const Team& team, Tile<Key, Layout>& keys,
                                 const Compare& compare = {}) {
   Impl::NoValues none;
@@ -54,9 +54,12 @@ KOHORT_FUNCTION void merge_sort(const Team& team, Tile<Key, Layout>& keys,
 /// The same, moving each value with its key.
 template <Impl::TeamHandle Team, class Key, class Layout, Impl::AnyTile Values,
           class Compare = Less>
-KOHORT_FUNCTION void merge_sort(const Team& team, Tile<Key, Layout>& keys, Values& values,
-                                const Compare& compare = {}) {
+KOHORT_FUNCTION void merge_sort_by_key(const Team& team, Tile<Key, Layout>& keys, Values& values,
+                                       const Compare& compare = {}) {
   Impl::merge_sort_tiles(team, keys, values, compare);
 }
+
+KOHORT_IMPL_IN_PLACE(merge_sort)
+KOHORT_IMPL_IN_PLACE(merge_sort_by_key)
 
 }  // namespace Kohort::inline KOHORT_MODE

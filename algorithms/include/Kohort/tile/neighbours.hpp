@@ -71,7 +71,7 @@ KOHORT_FUNCTION auto with_neighbours(const Team& team, const Tile<T, Layout>& ti
   const auto others = neighbours<Step>(team, tile);
   const int edge = Step < 0 ? 0 : tile.count() - 1;
   auto result = tile.template like<decltype(alone(tile[0]))>();
-  for_each(tile, [&](int i) {
+  for_each_index(tile, [&](int i) {
     if (tile.position(i) != edge) {
       result[i] = pair(tile[i], others[i]);
     } else {

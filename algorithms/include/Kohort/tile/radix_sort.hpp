@@ -2,14 +2,14 @@
 #pragma once
 
 // Stable radix sorts of a tile of integers, floats or doubles, in place and in any arrangement.
-// All threads call. The option is Ascending, the default, or Descending.
+// All threads call. The comparator is Less, the default, or Greater.
 
 #include <Kohort/impl/digit_ranker.hpp>
 #include <Kohort/impl/sort_tiles.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 
-/// The step for `radix_sort` of keys, or of keys with values.
+/// The step for `radix_sort`, or with a `Value` for `radix_sort_by_key`.
 template <class Key, class Value = Impl::NoValues>
 struct RadixSort : Impl::SortStep<Key, Value> {
   template <class Backend, int Threads, int Items>
@@ -23,7 +23,10 @@ struct RadixSort : Impl::SortStep<Key, Value> {
 
 /// The step for `radix_rank`.
 template <class Key>
-struct RadixRank : RadixSort<Key, int> {};
+struct RadixRank : RadixSort<Key, int> {
+  template <class Other>
+  static constexpr bool includes = Impl::allows<RadixSort<Key, int>, Other>;
+};
 
 namespace Impl {
 
@@ -52,7 +55,9 @@ KOHORT_FUNCTION void radix_sort_tiles(const Team& team, Keys& keys, Values& valu
   require_sortable<Team>(keys, values);
   require_fit<Key>(bits);
 
-  if constexpr (Team::threads == 1 && !Backend::is_gpu) {
+  if constexpr (!lists<Team, RadixSort<Key, typename ValueOf<Values>::type>>) {
+    // Errors from the steps within would mislead.
+  } else if constexpr (Team::threads == 1 && !Backend::is_gpu) {
     sort_own_items(keys, values, [&](const auto& data, const auto& spare) {
       serial_radix_sort<Order, Key>(data, spare, keys.own_count(), bits);
     });
@@ -89,31 +94,47 @@ KOHORT_FUNCTION void radix_sort_tiles(const Team& team, Keys& keys, Values& valu
   }
 }
 
+template <class Compare>
+concept RadixCompare = is_one_of<Compare, Less, Greater>;
+
 }  // namespace Impl
 
 /// Sorts the valid keys by `bits`. The two zeros are equal; NaNs go beyond the infinity of their
 /// sign.
-template <class Order = Ascending, Impl::TeamHandle Team, class Key, class Layout>
-KOHORT_FUNCTION void radix_sort(const Team& team, Tile<Key, Layout>& keys,
-                                const BitRange& bits = Impl::all_bits<Key>()) {
+template <Impl::TeamHandle Team, class Key, class Layout, Impl::RadixCompare Compare = Less>
+KOHORT_FUNCTION void radix_sort(const Team& team, Tile<Key, Layout>& keys, const BitRange& bits,
+                                Compare = {}) {
   Impl::NoValues none;
-  Impl::radix_sort_tiles<Order>(team, keys, none, bits);
+  Impl::radix_sort_tiles<Impl::RadixOrderOf<Compare>>(team, keys, none, bits);
+}
+
+template <Impl::TeamHandle Team, class Key, class Layout, Impl::RadixCompare Compare = Less>
+KOHORT_FUNCTION void radix_sort(const Team& team, Tile<Key, Layout>& keys, Compare compare = {}) {
+  Kohort::radix_sort(team, keys, Impl::all_bits<Key>(), compare);
 }
 
 /// The same, moving each value with its key.
-template <class Order = Ascending, Impl::TeamHandle Team, class Key, class Layout,
-          Impl::AnyTile Values>
-KOHORT_FUNCTION void radix_sort(const Team& team, Tile<Key, Layout>& keys, Values& values,
-                                const BitRange& bits = Impl::all_bits<Key>()) {
-  Impl::radix_sort_tiles<Order>(team, keys, values, bits);
+template <Impl::TeamHandle Team, class Key, class Layout, class Value, class ValueLayout,
+          Impl::RadixCompare Compare = Less>
+KOHORT_FUNCTION void radix_sort_by_key(const Team& team, Tile<Key, Layout>& keys,
+                                       Tile<Value, ValueLayout>& values, const BitRange& bits,
+                                       Compare = {}) {
+  Impl::radix_sort_tiles<Impl::RadixOrderOf<Compare>>(team, keys, values, bits);
+}
+
+template <Impl::TeamHandle Team, class Key, class Layout, class Value, class ValueLayout,
+          Impl::RadixCompare Compare = Less>
+KOHORT_FUNCTION void radix_sort_by_key(const Team& team, Tile<Key, Layout>& keys,
+                                       Tile<Value, ValueLayout>& values, Compare compare = {}) {
+  Kohort::radix_sort_by_key(team, keys, values, Impl::all_bits<Key>(), compare);
 }
 
 /// The position that `radix_sort` would give each valid key; `scatter` takes it. A range of one
 /// digit (8 bits, or fewer in a team of over 16 subgroups) takes one pass, and in
 /// SubgroupStriped<1> no exchange.
-template <class Order = Ascending, Impl::TeamHandle Team, class Key, class Layout>
+template <Impl::TeamHandle Team, class Key, class Layout, Impl::RadixCompare Compare = Less>
 KOHORT_FUNCTION Tile<int, Layout> radix_rank(const Team& team, const Tile<Key, Layout>& keys,
-                                             const BitRange& bits = Impl::all_bits<Key>()) {
+                                             const BitRange& bits, Compare compare = {}) {
   using Backend = typename Team::backend_type;
   static_assert(Impl::has_room<Team, RadixRank<Key>>,
                 "Kohort::radix_rank: the plan has no room; add Kohort::RadixRank<Key> to it");
@@ -121,17 +142,26 @@ KOHORT_FUNCTION Tile<int, Layout> radix_rank(const Team& team, const Tile<Key, L
   if constexpr (Team::threads > 1) {
     constexpr int digit_bits = Impl::DigitRanker<Backend, Team::threads, Team::items>::bits;
     if (bits.first < bits.last && bits.last - bits.first <= digit_bits) {
-      const Impl::Digit<Order> digit(bits, bits.first, digit_bits);
+      const Impl::Digit<Impl::RadixOrderOf<Compare>> digit(bits, bits.first, digit_bits);
       return exchange<typename Layout::arrangement>(
           team, Impl::rank_digit(team, exchange<SubgroupStriped<1>>(team, keys), digit, true));
     }
   }
   auto positions = keys.template like<int>();
-  for_each(keys, [&](int i) { positions[i] = keys.position(i); });
+  for_each_index(keys, [&](int i) { positions[i] = keys.position(i); });
   auto sorted = keys;
   auto origins = positions;
-  radix_sort<Order>(team, sorted, origins, bits);
+  radix_sort_by_key(team, sorted, origins, bits, compare);
   return scatter(team, positions, origins);
 }
+
+template <Impl::TeamHandle Team, class Key, class Layout, Impl::RadixCompare Compare = Less>
+KOHORT_FUNCTION Tile<int, Layout> radix_rank(const Team& team, const Tile<Key, Layout>& keys,
+                                             Compare compare = {}) {
+  return Kohort::radix_rank(team, keys, Impl::all_bits<Key>(), compare);
+}
+
+KOHORT_IMPL_IN_PLACE(radix_sort)
+KOHORT_IMPL_IN_PLACE(radix_sort_by_key)
 
 }  // namespace Kohort::inline KOHORT_MODE

@@ -21,6 +21,8 @@ struct RunLengthDecode : Impl::Step<T> {
                                                std::size_t{Threads} * Items * sizeof(std::int64_t);
 };
 
+namespace Impl {
+
 /// One tile of a decoded sequence.
 template <class T, class Layout>
 struct DecodedTile {
@@ -51,7 +53,7 @@ class DecodedRuns {
     auto* starts = reinterpret_cast<std::int64_t*>(
         team.impl_scratch() + Impl::round_up(Layout::size * sizeof(T), Impl::widest_word));
     team.barrier();
-    for_each(m_values, [&](int i) {
+    for_each_index(m_values, [&](int i) {
       values[m_values.position(i)] = m_values[i];
       starts[m_values.position(i)] = m_starts[i];
     });
@@ -60,7 +62,7 @@ class DecodedRuns {
     const int count = Impl::clamp_count(m_size - first, Layout::size);
     DecodedTile<T, Window> decoded{{team.rank(), count}, {team.rank(), count}};
     int next = 0;  // The first run that starts after the item.
-    for_each(decoded.values, [&](int i) {
+    for_each_index(decoded.values, [&](int i) {
       const std::int64_t item = first + decoded.values.position(i);
       const auto has_started = [&](int run) { return starts[run] <= item; };
       if (next < m_values.count() && has_started(next)) {
@@ -78,12 +80,14 @@ class DecodedRuns {
   std::int64_t m_size;
 };
 
+}  // namespace Impl
+
 /// Decodes tiles of values and of counts, which may be zero, in any arrangement but Striped.
 /// All threads call.
 template <Impl::TeamHandle Team, class T, class Layout, Impl::AnyTile Counts>
-KOHORT_FUNCTION DecodedRuns<T, Layout> run_length_decode(const Team& team,
-                                                         const Tile<T, Layout>& values,
-                                                         const Counts& counts) {
+KOHORT_FUNCTION Impl::DecodedRuns<T, Layout> run_length_decode(const Team& team,
+                                                               const Tile<T, Layout>& values,
+                                                               const Counts& counts) {
   static_assert(
       Impl::has_room<Team, RunLengthDecode<T>>,
       "Kohort::run_length_decode: the plan has no room; add Kohort::RunLengthDecode<T> to it");

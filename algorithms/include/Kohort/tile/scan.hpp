@@ -46,9 +46,9 @@ KOHORT_FUNCTION T inclusive_scan(const Team& team, Tile<T, Layout>& tile, const 
 }
 
 /// The same with `initial` in front, in the total too.
-template <Impl::TeamHandle Team, class T, class Layout, class Op = Plus>
-KOHORT_FUNCTION T inclusive_scan(const Team& team, Tile<T, Layout>& tile,
-                                 const std::type_identity_t<T>& initial, const Op& op = {}) {
+template <Impl::TeamHandle Team, class T, class Layout, Impl::Combines<T> Op>
+KOHORT_FUNCTION T inclusive_scan(const Team& team, Tile<T, Layout>& tile, const Op& op,
+                                 const std::type_identity_t<T>& initial) {
   return Impl::scan_items<true>(team, tile, Impl::Partial<T, Op>(initial), op);
 }
 
@@ -58,5 +58,8 @@ KOHORT_FUNCTION T exclusive_scan(const Team& team, Tile<T, Layout>& tile,
                                  const std::type_identity_t<T>& initial, const Op& op = {}) {
   return Impl::scan_items<false>(team, tile, Impl::Partial<T, Op>(initial), op);
 }
+
+KOHORT_IMPL_IN_PLACE(inclusive_scan)
+KOHORT_IMPL_IN_PLACE(exclusive_scan)
 
 }  // namespace Kohort::inline KOHORT_MODE

@@ -15,7 +15,7 @@ struct SegmentedScan : Impl::PerSubgroupStep<T, Impl::Segment<T>> {};
 
 /// The step for `segmented_reduce`.
 template <class T>
-struct SegmentedReduce : Impl::Steps<T, SegmentedScan<T>, Select<T>> {};
+struct SegmentedReduce : Impl::Steps<T, SegmentedScan<T>, Neighbours<bool>, Select<T>> {};
 
 namespace Impl {
 
@@ -85,5 +85,8 @@ KOHORT_FUNCTION Tile<T, Layout> segmented_reduce(const Team& team, Tile<T, Layou
   select(team, tile, shift_left(team, flags, &ends));
   return tile;
 }
+
+KOHORT_IMPL_IN_PLACE(segmented_inclusive_scan)
+KOHORT_IMPL_IN_PLACE(segmented_exclusive_scan)
 
 }  // namespace Kohort::inline KOHORT_MODE

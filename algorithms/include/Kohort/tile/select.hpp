@@ -63,10 +63,13 @@ KOHORT_FUNCTION int partition(const Team& team, Tile<T, Layout>& tile, const Kee
   auto ranks = tile.template like<int>();
   const int count =
       Impl::rank_flagged(team, tile, flags, [&](int i, int rank) { ranks[i] = rank; });
-  for_each(tile,
-           [&](int i) { ranks[i] = flags[i] ? ranks[i] : count + tile.position(i) - ranks[i]; });
+  for_each_index(
+      tile, [&](int i) { ranks[i] = flags[i] ? ranks[i] : count + tile.position(i) - ranks[i]; });
   tile = scatter(team, tile, ranks);
   return count;
 }
+
+KOHORT_IMPL_IN_PLACE(select)
+KOHORT_IMPL_IN_PLACE(partition)
 
 }  // namespace Kohort::inline KOHORT_MODE

@@ -3,7 +3,11 @@
 
 // Build modes and compiler spellings.
 
+#include <Kohort/tuning/tuning.hpp>
 #include <Kokkos_Core.hpp>
+
+/// 10000 * major + 100 * minor + patch.
+#define KOHORT_VERSION 100
 
 #if KOKKOS_VERSION < 40500
 #error "Kohort needs Kokkos 4.5 or later"
@@ -15,17 +19,19 @@
 
 // Each mode has its own inline namespace, so files built in different modes can share a program.
 #if defined(KOHORT_BACKEND_HEADER)
-#define KOHORT_MODE_NAME(checks) Custom##checks
+#define KOHORT_IMPL_BACKEND_NAME Custom
 #elif defined(KOHORT_FORCE_PORTABLE)
-#define KOHORT_MODE_NAME(checks) Portable##checks
+#define KOHORT_IMPL_BACKEND_NAME Portable
 #else
-#define KOHORT_MODE_NAME(checks) Native##checks
+#define KOHORT_IMPL_BACKEND_NAME Native
 #endif
 
+#define KOHORT_IMPL_PASTE(a, b, c) a##b##c
+#define KOHORT_IMPL_JOIN(a, b, c) KOHORT_IMPL_PASTE(a, b, c)
 #ifdef KOHORT_ENABLE_CHECKS
-#define KOHORT_MODE KOHORT_MODE_NAME(Checked)
+#define KOHORT_MODE KOHORT_IMPL_JOIN(KOHORT_IMPL_BACKEND_NAME, Checked, KOHORT_TUNING_NAME)
 #else
-#define KOHORT_MODE KOHORT_MODE_NAME(Unchecked)
+#define KOHORT_MODE KOHORT_IMPL_JOIN(KOHORT_IMPL_BACKEND_NAME, Unchecked, KOHORT_TUNING_NAME)
 #endif
 
 // On a GPU a tile stays in registers only if every call is inlined and every item loop unrolled.

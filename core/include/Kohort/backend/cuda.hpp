@@ -199,7 +199,7 @@ struct CudaBackend : PortableBackend<true> {
   template <int Bytes>
   KOHORT_FUNCTION static void start_copy(Word<Bytes>* destination, const Word<Bytes>* source) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-    const auto to = static_cast<unsigned>(__cvta_generic_to_shared(destination));
+    const auto to = shared_address(destination);
     if constexpr (Bytes == widest_word) {
       asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" : : "r"(to), "l"(source) : "memory");
     } else {
@@ -218,6 +218,28 @@ struct CudaBackend : PortableBackend<true> {
     asm volatile("cp.async.wait_all;" : : : "memory");
 #endif
   }
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  static constexpr bool stores_in_bulk = true;
+
+  /// Each thread that wrote the scratch calls this, before the team barrier that precedes the
+  /// store.
+  KOHORT_FUNCTION static void before_bulk_store() {
+    asm volatile("fence.proxy.async.shared::cta;" : : : "memory");
+  }
+
+  /// Addresses and the size are multiples of 16. Returns when the scratch is free. Only later
+  /// kernels may read the destination.
+  KOHORT_FUNCTION static void bulk_store(void* destination, const void* scratch, unsigned bytes) {
+    asm volatile(
+        "cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;"
+        "cp.async.bulk.commit_group;"
+        "cp.async.bulk.wait_group.read 0;"
+        :
+        : "l"(destination), "r"(shared_address(scratch)), "r"(bytes)
+        : "memory");
+  }
+#endif
 
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
   KOHORT_FUNCTION static void publish(std::uint64_t* address, std::uint64_t word) {
@@ -275,6 +297,10 @@ struct CudaBackend : PortableBackend<true> {
   }
 
  private:
+  KOHORT_FUNCTION static unsigned shared_address(const void* address) {
+    KOHORT_IMPL_ON_CUDA(return static_cast<unsigned>(__cvta_generic_to_shared(address)));
+  }
+
   template <int Bytes>
   using Builtin =
       std::conditional_t<Bytes == 16, uint4,

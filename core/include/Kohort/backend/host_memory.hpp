@@ -27,34 +27,43 @@ inline void host_prefetch_for_write(const void* address) {
 #endif
 }
 
+inline void host_prefetch(const void* address) { __builtin_prefetch(address, 0, 2); }
+
 /// Requests, into the second-level cache, the memory some way beyond `bytes` at `address`. A CPU's
 /// own prefetcher stops at each page, and has few requests in flight.
 inline void host_read_ahead(const void* address, std::size_t bytes) {
   constexpr std::size_t distance = 8192;
   const std::uintptr_t first = reinterpret_cast<std::uintptr_t>(address) + distance;
   for (std::size_t at = 0; at < bytes; at += cache_line) {
-    __builtin_prefetch(reinterpret_cast<const void*>(first + at), 0, 2);  // NOLINT: never read
+    host_prefetch(reinterpret_cast<const void*>(first + at));  // NOLINT: never read
   }
 }
 
 /// Copies past the caches where the CPU can, which saves reading the destination first.
-__attribute__((noinline)) inline void host_stream_bytes(void* destination, const void* source,
-                                                        std::size_t bytes) {
+/// `host_end_streaming` must follow before other threads read it.
+__attribute__((noinline)) inline void host_start_streaming(void* destination, const void* source,
+                                                           std::size_t bytes) {
 #ifdef KOHORT_IMPL_HAS_SSE2
   auto* to = static_cast<char*>(destination);
   const auto* from = static_cast<const char*>(source);
   std::size_t done = std::min(bytes, (0 - reinterpret_cast<std::uintptr_t>(to)) % cache_line);
-  std::memcpy(to, from, done);
+  if (done != 0) std::memcpy(to, from, done);
   for (; done + cache_line <= bytes; done += cache_line) {
     for (std::size_t at = done; at < done + cache_line; at += sizeof(__m128i)) {
       _mm_stream_si128(reinterpret_cast<__m128i*>(to + at),
                        _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + at)));
     }
   }
-  std::memcpy(to + done, from + done, bytes - done);
-  _mm_sfence();  // Later barriers and atomics must order these stores like any others.
+  if (done != bytes) std::memcpy(to + done, from + done, bytes - done);
 #else
   std::memcpy(destination, source, bytes);
+#endif
+}
+
+/// Makes later barriers and atomics order streamed stores like any others.
+inline void host_end_streaming() {
+#ifdef KOHORT_IMPL_HAS_SSE2
+  _mm_sfence();
 #endif
 }
 

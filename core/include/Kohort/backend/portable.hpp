@@ -145,7 +145,7 @@ struct PortableBackend {
   KOHORT_FUNCTION static void store_bytes(void* destination, const void* source,
                                           std::size_t bytes) {
     if constexpr (Hint == Cache::streaming) {
-      KOKKOS_IF_ON_HOST((host_stream_bytes(destination, source, bytes);))
+      KOKKOS_IF_ON_HOST((host_start_streaming(destination, source, bytes); host_end_streaming();))
     } else {
       std::memcpy(destination, source, bytes);
     }
@@ -171,6 +171,10 @@ struct PortableBackend {
     *destination = *source;
   }
   KOHORT_FUNCTION static void await_copies() {}
+
+  /// Whether one thread can hand a long copy from level-0 scratch to the hardware, through
+  /// `before_bulk_store` and `bulk_store`, which the CUDA back end describes.
+  static constexpr bool stores_in_bulk = false;
 
   /// Writes a word, whole, for other teams to `observe`. Neither call orders other accesses.
   KOHORT_FUNCTION static void publish(std::uint64_t* address, std::uint64_t word) {

@@ -79,6 +79,11 @@ KOHORT_FUNCTION constexpr int gcd(int a, int b) {
 
 KOHORT_FUNCTION constexpr int lcm(int a, int b) { return a / gcd(a, b) * b; }
 
+/// The largest odd number that does not exceed `value`, and at least 1.
+KOHORT_FUNCTION constexpr int odd_floor(std::size_t value) {
+  return value == 0 ? 1 : static_cast<int>((value - 1) | 1U);
+}
+
 /// The largest power of two that does not exceed `value`, and at least 1.
 KOHORT_FUNCTION constexpr int floor_power_of_two(std::size_t value) {
   int power = 1;

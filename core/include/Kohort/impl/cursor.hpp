@@ -95,6 +95,14 @@ KOHORT_FUNCTION auto cursor(const Sequence& sequence) {
 template <class Backend, class Sequence>
 using CursorOf = decltype(cursor<Backend>(std::declval<const Sequence&>()));
 
+/// `cursor + offset`, worked out here and not again at each access.
+template <class Backend, Cursor Items>
+KOHORT_FUNCTION Items advanced(const Items& items, std::int64_t offset) {
+  Items moved = items + offset;
+  if constexpr (Items::in_memory) moved.first = Backend::unhoisted(moved.first);
+  return moved;
+}
+
 template <class Sequence>
 inline constexpr bool is_scratch_sequence = false;
 template <AnyView View>
@@ -156,9 +164,18 @@ KOHORT_FUNCTION typename Source::value_type read(const Source& source, std::int6
   }
 }
 
+template <class Destination>
+KOHORT_FUNCTION void require_writable() {
+  if constexpr (Destination::in_memory) {
+    static_assert(!std::is_const_v<std::remove_pointer_t<decltype(Destination::first)>>,
+                  "Kohort: this call writes to a View of const items");
+  }
+}
+
 template <class Backend, Cache Hint = Cache::normal, class Destination, class T>
 KOHORT_FUNCTION void write(const Destination& destination, std::int64_t index, const T& item) {
   using Stored = typename Destination::value_type;
+  require_writable<Destination>();
   if constexpr (Destination::in_memory) {
     write_item<Backend, Hint, Stored>(&destination[index], static_cast<Stored>(item));
   } else {
@@ -169,6 +186,7 @@ KOHORT_FUNCTION void write(const Destination& destination, std::int64_t index, c
 /// On a CPU, writes `count` consecutive items.
 template <class Backend, Cache Hint = Cache::normal, class Destination, class T>
 KOHORT_FUNCTION void write_run(const Destination& destination, const T* items, int count) {
+  require_writable<Destination>();
   if constexpr (Destination::in_memory && std::is_same_v<T, typename Destination::value_type>) {
     if (destination.contiguous() && count != 0) {
       Backend::template store_bytes<Hint>(destination.first, items, count * sizeof(T));

@@ -96,10 +96,10 @@ KOKKOS_FORCEINLINE_FUNCTION void merged_add_many(const Kokkos::Array<T*, N>& tar
       if constexpr (checks_enabled) {
         const auto others = peers.previous(targets);
         for (std::size_t i = 1; i < N; ++i) {
-          KOHORT_CHECK(
-              peers.rank() == 0 || others[i] == targets[i],
-              "Kohort::atomic_add_many: two threads agree on target 0 but not on target {}",
-              static_cast<std::int64_t>(i));
+          KOHORT_CHECK(peers.rank() == 0 || others[i] == targets[i],
+                       "Kohort::Experimental::atomic_add_many: two threads agree on target 0 but "
+                       "not on target {}",
+                       static_cast<std::int64_t>(i));
         }
       }
       const auto sums = peers.inclusive_scan(values, add_each);

@@ -2,10 +2,11 @@
 #pragma once
 
 // A thread's runs of equal keys, each of which takes one atomic. GPUs walk the items in registers;
-// CPUs list the runs first, since a branch on a run's end is mispredicted at every run.
+// CPUs list the runs first, and so can fetch their targets early.
 
 #include <Kohort/atomic.hpp>
 #include <Kohort/impl/cursor.hpp>
+#include <Kohort/impl/passing.hpp>
 #include <Kohort/tile.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
@@ -17,17 +18,19 @@ class RunTargets {
   using Backend = typename Keys::layout_type::backend_type;
   using Slots = CursorOf<Backend, Targets>;
   static_assert(std::is_integral_v<typename Keys::value_type>,
-                "Kohort::keyed_add, keyed_count and keyed_slots: keys are integer indices");
-  static_assert(Slots::in_memory,
-                "Kohort::keyed_add, keyed_count and keyed_slots update a pointer or a View without "
-                "the Atomic trait");
+                "Kohort::keyed_add, keyed_inc and keyed_fetch_inc: keys are integer indices");
+  static_assert(
+      Slots::in_memory,
+      "Kohort::keyed_add, keyed_inc and keyed_fetch_inc update a pointer or a View without "
+      "the Atomic trait");
 
  public:
   using value_type = typename Slots::value_type;
 
   KOHORT_FUNCTION RunTargets(const Keys& keys, const Targets& targets)
       : m_keys(keys), m_slots(cursor<Backend>(targets)) {
-    for_each(keys, [&](int i) { check_range(targets, static_cast<std::int64_t>(keys[i]), 1); });
+    for_each_index(keys,
+                   [&](int i) { check_range(targets, static_cast<std::int64_t>(keys[i]), 1); });
   }
 
  protected:
@@ -87,7 +90,7 @@ class RegisterRuns : public RunTargets<Keys, Targets> {
   template <class Value, class Flush>
   KOHORT_FUNCTION void sum_runs(const Value& value, const Flush& flush) const {
     T sum{};
-    for_each(m_keys, [&](int i) KOHORT_INLINE_LAMBDA {
+    for_each_index(m_keys, [&](int i) KOHORT_INLINE_LAMBDA {
       sum = continues(i) ? Wrapping<Plus>{}(sum, value(i)) : value(i);
       if (!continues(i + 1)) flush(i, this->target(i), sum);
     });
@@ -101,26 +104,17 @@ class ListedRuns : public RunTargets<Keys, Targets> {
 
  public:
   KOHORT_FUNCTION ListedRuns(const Keys& keys, const Targets& targets) : Base(keys, targets) {
-    const int own = keys.own_count();
-    int run = 0;
-    m_starts[0] = m_run_of[0] = 0;
-    for (int i = 1; i < own; ++i) {
-      m_starts[run + 1] = i;
-      run += keys[i] != keys[i - 1] ? 1 : 0;
-      m_run_of[i] = run;
-    }
-    m_runs = own == 0 ? 0 : run + 1;
-    m_starts[m_runs] = own;
+    m_runs = list_runs(keys.data(), keys.own_count(), m_starts);
   }
 
   template <class Values>
   KOHORT_FUNCTION void add(const Values& values) const {
-    auto sums = values.template like<T>();
-    for (int run = 0; run < m_runs; ++run) sums[run] = T{};
-    for_each(values, [&](int i) {
-      sums[m_run_of[i]] = Wrapping<Plus>{}(sums[m_run_of[i]], static_cast<T>(values[i]));
+    each_run([&](int run, T* address) {
+      auto sum = static_cast<T>(values[m_starts[run]]);
+      for (int i = m_starts[run] + 1; i < m_starts[run + 1]; ++i)
+        sum = Wrapping<Plus>{}(sum, static_cast<T>(values[i]));
+      Kohort::atomic_add(address, sum);
     });
-    each_run([&](int run, T* address) { Kohort::atomic_add(address, sums[run]); });
   }
 
   KOHORT_FUNCTION void count() const {
@@ -129,13 +123,11 @@ class ListedRuns : public RunTargets<Keys, Targets> {
 
   template <class Slots>
   KOHORT_FUNCTION void take_slots(Slots& slots) const {
-    auto shifts = slots.template like<T>();
     each_run([&](int run, T* counter) {
-      shifts[run] = Wrapping<Minus>{}(Kohort::atomic_fetch_add(counter, length(run)),
-                                      static_cast<T>(m_starts[run]));
+      T slot = Kohort::atomic_fetch_add(counter, length(run));
+      for (int i = m_starts[run]; i < m_starts[run + 1]; ++i, slot = Wrapping<Plus>{}(slot, T(1)))
+        slots[i] = slot;
     });
-    for_each(slots,
-             [&](int i) { slots[i] = Wrapping<Plus>{}(shifts[m_run_of[i]], static_cast<T>(i)); });
   }
 
  private:
@@ -157,7 +149,6 @@ class ListedRuns : public RunTargets<Keys, Targets> {
 
   int m_runs;
   int m_starts[Keys::items + 1];
-  int m_run_of[Keys::items];
 };
 
 template <class Keys, class Targets>

@@ -3,6 +3,7 @@
 
 // Saying which items of a tile take part.
 
+#include <Kohort/impl/passing.hpp>
 #include <Kohort/tile.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
@@ -46,21 +47,31 @@ class ItemFlags {
 template <class Items, class Keep>
 KOHORT_FUNCTION ItemFlags<Items::items> selected_items(const Items& tile, const Keep& keep) {
   ItemFlags<Items::items> flags;
-  for_each(tile, [&](int i) { flags.set(i, is_selected(tile, keep, i)); });
+  for_each_index(tile, [&](int i) { flags.set(i, is_selected(tile, keep, i)); });
   return flags;
 }
 
-/// Packs the calling thread's selected items into `packed`, and returns their number. It writes
-/// every item rather than branch on the selection, so `packed` needs room for all.
+/// Packs the calling thread's selected items into `packed`, which has room for all and may be the
+/// tile's own. Returns their number.
 template <class Items, class Keep>
 KOHORT_FUNCTION int pack_selected(const Items& tile, const Keep& keep,
                                   typename Items::value_type* packed) {
   int count = 0;
-  for_each(tile, [&](int i) {
-    const bool selected = is_selected(tile, keep, i);
-    packed[count] = tile[i];
-    count += selected ? 1 : 0;
-  });
+  if constexpr (Items::layout_type::backend_type::is_gpu) {
+    for_each_index(tile, [&](int i) {
+      if (is_selected(tile, keep, i)) packed[count++] = tile[i];
+    });
+  } else {
+    for (int first = 0, own = tile.own_count(); first < own; first += Passing::most) {
+      const Passing selected(smaller(own - first, Passing::most),
+                             [&](int i) { return is_selected(tile, keep, first + i); });
+      const auto* from = &tile[first];
+      const int size = selected.size();
+      KOHORT_LONG_LOOP
+      for (int i = 0; i < size; ++i) packed[count + i] = from[selected[i]];
+      count += size;
+    }
+  }
   return count;
 }
 

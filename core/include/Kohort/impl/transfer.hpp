@@ -14,6 +14,9 @@ template <class... Options>
 inline constexpr bool are_transfer_options =
     (is_option_among<Options, ArrangementKind, MethodKind, HintKind, ConversionKind> && ...);
 
+template <class Method>
+inline constexpr bool transposes = is_one_of<Method, Transpose, SubgroupTranspose, TimeSliced>;
+
 /// How a tile of `T` in `Layout` travels, given `Room` bytes of scratch.
 template <class T, class Layout, class Asked, std::size_t Room>
 class Route {
@@ -46,6 +49,10 @@ class Route {
   static constexpr bool exchanges = !same_positions<Layout, MemoryLayout>;
   static constexpr std::size_t scratch_bytes = exchanges ? exchange_bytes<Method> : 0;
 
+  template <class Team>
+  static constexpr bool fits = scratch_bytes <= Room &&
+                               (!transposes<Asked> || lists<Team, Exchange<T>>);
+
   /// An item that takes several words leaves gaps in each access of a subgroup. A Blocked thread's
   /// bytes are consecutive, so such items are better transposed as words than as items.
   static constexpr int word = word_dividing(Layout::items * sizeof(T));
@@ -69,6 +76,8 @@ struct TransferStep : Step<T> {
                 "Kohort::Load and Store take an item type, then an arrangement and a method");
 
   using Method = Pick<MethodKind, FastestMethod, Options...>;
+  template <class Other>
+  static constexpr bool includes = transposes<Method>&& allows<Exchange<T>, Other>;
   /// Unless one is named, the arrangement is the plan's, and a transposing method may need to reach
   /// it.
   template <int Items>
@@ -101,7 +110,12 @@ KOHORT_FUNCTION auto cursor_at(const Sequence& sequence, const Place& span, int 
 template <class Place>
 concept AnySpan = is_one_of<Place, Span, FullSpan>;
 
-KOHORT_FUNCTION int count_of(const Span& span, int) { return span.count; }
+/// The test folds away for a span from `team.span`.
+KOHORT_FUNCTION int count_of(const Span& span, int tile_size) {
+  if (span.count < 0 || span.count > tile_size)
+    fail("Kohort: a count of {} does not fit a tile of {}", span.count, tile_size);
+  return span.count;
+}
 KOHORT_FUNCTION int count_of(const FullSpan&, int tile_size) { return tile_size; }
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

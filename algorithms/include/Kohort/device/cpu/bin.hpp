@@ -10,6 +10,20 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
+/// The runs of equal keys in a piece.
+template <class Keys>
+struct PieceRuns {
+  PieceRuns(const Keys& all, const Stretch& piece) : keys(all + piece.begin) {
+    count = list_runs(keys, static_cast<int>(piece.end - piece.begin), starts);
+  }
+  auto key(int run) const { return read<CpuBackend>(keys, starts[run]); }
+  int length(int run) const { return starts[run + 1] - starts[run]; }
+
+  Keys keys;
+  int starts[piece_items + 1];
+  int count;
+};
+
 template <class Exec, class Job, bool IsStable>
 class CpuBin {
   using Offset = typename Job::Offset;
@@ -58,9 +72,14 @@ class CpuBin {
   static void count_keys(const Job job, const Stretch& part, const Counts counts) {
     for (std::int64_t bin = 0; bin < job.bins; ++bin) counts[bin] = 0;
     const auto count_piece = [&](const Stretch& piece) {
-      for (std::int64_t i = piece.begin; i < piece.end; ++i) {
-        const auto key = read<CpuBackend>(job.keys, i);
-        KOHORT_RARELY(!is_below(key, job.bins)) ? job.faults.record(i) : void(++counts[key]);
+      const PieceRuns runs(job.keys, piece);
+      for (int run = 0; run < runs.count; ++run) {
+        if (is_below(runs.key(run), job.bins)) host_prefetch_for_write(&counts[runs.key(run)]);
+      }
+      for (int run = 0; run < runs.count; ++run) {
+        KOHORT_RARELY(!is_below(runs.key(run), job.bins))
+            ? job.faults.record(piece.begin + runs.starts[run])
+            : void(counts[runs.key(run)] += runs.length(run));
       }
     };
     in_pieces(part, count_piece, job.keys);
@@ -109,14 +128,20 @@ class CpuBin {
   template <class Counts>
   static void deal(const Job job, const Stretch& part, const Counts next) {
     const auto deal_piece = [&](const Stretch& piece) {
+      const PieceRuns runs(job.keys, piece);
       Offset places[piece_items];
-      const auto count = static_cast<int>(piece.end - piece.begin);
-      for (int i = 0; i < count; ++i) {
-        places[i] = next[read<CpuBackend>(job.keys, piece.begin + i)]++;
-        host_prefetch_for_write(&job.permutation[places[i]]);
+      for (int run = 0; run < runs.count; ++run) host_prefetch_for_write(&next[runs.key(run)]);
+      for (int run = 0; run < runs.count; ++run) {
+        places[run] = next[runs.key(run)];
+        next[runs.key(run)] += runs.length(run);
+        host_prefetch_for_write(&job.permutation[places[run]]);
       }
-      for (int i = 0; i < count; ++i)
-        job.permutation[places[i]] = static_cast<Index>(piece.begin + i);
+      for (int run = 0; run < runs.count; ++run) {
+        const auto to = job.permutation + places[run];
+        const auto first = static_cast<Index>(piece.begin + runs.starts[run]);
+        const int length = runs.length(run);
+        for (int i = 0; i < length; ++i) to[i] = static_cast<Index>(first + i);
+      }
     };
     in_pieces(part, deal_piece, job.keys);
   }

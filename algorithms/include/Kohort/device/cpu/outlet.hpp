@@ -27,12 +27,28 @@ class Outlet {
 
   void commit(int count) {
     m_held += count;
+    if constexpr (Holds<Destination, T> && cache_line % sizeof(T) == 0) {
+      // Streaming whole lines little and often overlaps with reading.
+      if (m_streams && m_destination.contiguous() && m_held <= m_room - m_next) {
+        T* to = m_destination.first + m_next;
+        const auto over = static_cast<int>(reinterpret_cast<std::uintptr_t>(to + m_held) %
+                                           cache_line / sizeof(T));
+        if (m_held <= over) return;
+        host_start_streaming(to, m_items.value, (m_held - over) * sizeof(T));
+        m_next += m_held - over;
+        std::memmove(static_cast<void*>(m_items.value), m_items.value + (m_held - over),
+                     cache_line);
+        m_held = over;
+        return;
+      }
+    }
     if (m_held >= batch) flush();
   }
 
   void flush() {
     write_out(m_items.value, m_held);
     m_held = 0;
+    if (m_streams) host_end_streaming();
   }
 
   /// Writes items that are gathered elsewhere.
@@ -50,7 +66,7 @@ class Outlet {
   std::int64_t m_room;
   bool m_streams;
   int m_held = 0;
-  Uninitialized<T[batch + piece_items]> m_items;
+  Uninitialized<T[batch + piece_items + cache_line]> m_items;
 };
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -22,7 +22,7 @@ class CpuRadixSort {
   static constexpr int digit_bits = 8;
   static constexpr int digits = 1 << digit_bits;
   static constexpr std::int64_t cached_items =
-      larger<std::int64_t>((640 << 10) / Types::bytes, 1024);
+      larger<std::int64_t>(KOHORT_TUNED_CPU_SORT_BYTES / Types::bytes, 1024);
   static constexpr std::int64_t least_shared_items = 8192;
 
   /// What one worker finds in its part of the keys.

@@ -11,7 +11,7 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 
 template <class Exec, class T, class Op>
 class Rounds {
-  static constexpr std::int64_t block_bytes = 256 << 10;
+  static constexpr std::int64_t block_bytes = KOHORT_TUNED_CPU_SCAN_BYTES;
 
  public:
   using Sum = Partial<T, Op>;

@@ -4,8 +4,8 @@
 // Sharing work among a CPU instance's threads. Workers never wait for one another: whatever one
 // needs from another, it gets in a later launch.
 
-#include <Kohort/device/cpu/pieces.hpp>
 #include <Kohort/device/impl/context.hpp>
+#include <Kohort/impl/serial_loops.hpp>
 #include <atomic>
 #include <functional>
 

@@ -3,32 +3,18 @@
 
 // The single-pass scan over runs of equal keys on GPUs.
 
-#include <Kohort/device/gpu/select.hpp>
+#include <Kohort/device/gpu/chain.hpp>
+#include <Kohort/device/gpu/strip.hpp>
 #include <Kohort/device/impl/run_jobs.hpp>
-#include <Kohort/device/reproducible.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
-
-/// The look-back's shortcut: only the tiles from the last with a head on add to the value, and all
-/// but the first have few heads.
-template <class Group, class T, class Op>
-KOHORT_FUNCTION RunSummary<T> fold_tiles(const Group& group, const RunSummary<T>& own, int first,
-                                         const JoinRuns<Op>& join) {
-  using Mask = typename Group::backend_type::Mask;
-  const int last = highest_bit(
-      static_cast<Mask>(group.ballot(own.heads != 0 && group.lane() > first)) | Mask{1} << first);
-  T value = group.shuffle_down(own.value, last);
-  if (last != Group::width - 1) value = reduce_lanes(group, value, join.op, Group::width - last);
-  return {value, group.broadcast(own.heads, first) +
-                     reduce(group, group.lane() > first ? static_cast<int>(own.heads) : 0)};
-}
 
 template <class Exec, class Key, class T, class Op>
 class GpuByKey {
   using Backend = BackendFor<Exec>;
   using Summary = RunSummary<T>;
   using Tiles = StripShape<Backend, sizeof(Key) + sizeof(T), Summary, 31>;
-  using Links = Chain<Backend, Summary, JoinRuns<Op>, is_reproducible<Op>>;
+  using Links = Chain<Backend, Summary, JoinRuns<Op>>;
 
  public:
   struct Shared {
@@ -49,16 +35,14 @@ class GpuByKey {
     Job job;
 
     KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
-      require_operator<Backend, Op, T>();
+      require_callable<Backend, const Op, const T, const T>();
       const auto team = Plan::team(member);
       auto& shared = shared_of<Shared>(team);
-      prefetch_likely_tile(team, keys, count);
-      prefetch_likely_tile(team, values, count);
       const std::int64_t tile = chain.join(team, shared.slots);
       const Span span = team.span(count, tile);
-      fill_strip(team, shared.values.data(), values + span.offset, span.count);
-      fill_strip_with_lead(team, shared.keys.data(), keys, span);
-      await_strips(team);
+      shared.values.fill(team, values, span);
+      shared.keys.fill(team, keys, span);
+      await_copies(team);
 
       const int first = team.rank() * Plan::items;
       const auto own_keys = cursor<Backend>(shared.keys.data() + first);
@@ -86,27 +70,49 @@ class GpuByKey {
           running = extended(before, begins, own[i], join.op);
           own[i] = job(begins, own_keys[i], before, running);
         });
-        empty_strip(team, shared.values.data(), job.destination + span.offset, span.count);
+        shared.values.empty(team, job.destination, span);
       } else {
-        // Only the heads need a visit, since each item now holds its run's total within the thread.
-        bool is_first = true;
-        const auto advance_to = [&](int end) {
-          if (end != 0)
-            running.value =
-                is_first ? static_cast<T>(join.op(running.value, own[end - 1])) : own[end - 1];
-          is_first = false;
-        };
-        KOHORT_NO_UNROLL
-        for (; heads != 0; heads &= heads - 1, ++running.heads) {
-          advance_to(lowest_bit(heads));
-          job(true, own_keys[lowest_bit(heads)], running, running);
-        }
-        if (chain.is_last(tile) && team.rank() == larger(threads - 1, 0)) {
-          advance_to(own_count);
-          job.close(running);
-        }
+        if (chain.is_last(tile) && team.rank() == larger(threads - 1, 0))
+          job.close(own_count == 0 ? running : join(running, Summary{last_run, count_bits(heads)}));
+        visit_heads(team.subgroup(), shared.keys.data() + first, own, heads, running);
       }
       chain.leave(team);
+    }
+
+    /// Each of the thread's `values` holds its run's total so far within the thread.
+    template <class Group>
+    KOHORT_FUNCTION void visit_heads(const Group& group, const Key* own_keys, T* own,
+                                     std::uint32_t heads, const Summary& before) const {
+      const auto run_before = [&](int i) {
+        if (i == 0) return before.value;
+        return lowest_bit(heads) == i ? static_cast<T>(join.op(before.value, own[i - 1]))
+                                      : own[i - 1];
+      };
+      const auto visit = [&](const Key& key, const Summary& ended) {
+        job(true, key, ended, ended);
+      };
+      if (reduce(group, count_bits(heads)) <= 2 * group.width || group.width == 1) {
+        std::int64_t rank = before.heads;
+        KOHORT_NO_UNROLL
+        for (std::uint32_t left = heads; left != 0; left &= left - 1)
+          visit(own_keys[lowest_bit(left)], {run_before(lowest_bit(left)), rank++});
+        return;
+      }
+      // Many heads go out a row of one item per lane at a time, which makes the writes consecutive.
+      KOHORT_NO_UNROLL
+      for (std::uint32_t left = heads; left != 0; left ^= 1U << highest_bit(left))
+        own[highest_bit(left)] = run_before(highest_bit(left));
+      group.barrier();
+      std::int64_t rank = group.broadcast(before.heads);
+      KOHORT_NO_UNROLL
+      for (int at = group.lane(); at < group.width * Plan::items; at += group.width) {
+        const bool is_head =
+            (group.broadcast(heads, at / Plan::items) >> at % Plan::items & 1U) != 0;
+        const LaneMask row = group.ballot(is_head);
+        const int i = at - group.lane() * Plan::items;
+        if (is_head) visit(own_keys[i], {own[i], rank + group.rank_among(row)});
+        rank += group.size_of(row);
+      }
     }
   };
 

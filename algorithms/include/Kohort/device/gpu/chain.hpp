@@ -1,42 +1,23 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// Decoupled look-back: how each tile of a single pass learns the combination of all before it.
+// How each tile of a single pass learns the combination of all before it.
 //
-// A team takes its tile by ticket, so every earlier tile belongs to a team that is running, and
-// waiting for it cannot hang. It publishes the tile's own total at once, and the total with all
-// earlier tiles when it knows that. Each 64-bit word holds 32 bits of a total and says which of the
-// two it is part of. A reader accepts only words that agree, so no fence is needed, and a total of
-// any size is never seen stale.
+// A team takes its tile by ticket, posts the tile's total, and waits for the running total before
+// it. One team, the clerk, turns totals into running totals, a page of tiles at a
+// time. So each word has one reader, where a look-back by every team would crowd the same lines.
+//
+// The first team is the clerk. A clerk that has served every ticket hands the job to the next
+// ticket, so no team waits for one that has not started. Pages are fixed, so neither timing nor a
+// change of clerk alters how operands are grouped.
 
-#include <Kohort/device/gpu/strip.hpp>
+#include <Kohort/device/gpu/board.hpp>
+#include <Kohort/device/gpu/ticket.hpp>
 #include <Kohort/device/impl/each_index.hpp>
-#include <Kohort/impl/updates.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-/// The next number from a counter that starts at zero, given to the whole team through `slot`.
-template <class Team>
-KOHORT_FUNCTION std::int64_t take_ticket(const Team& team, std::uint64_t* counter,
-                                         std::int64_t& slot) {
-  if (team.rank() == 0) {
-    slot = static_cast<std::int64_t>(
-        Team::backend_type::template atomic_fetch<AddUpdate>(counter, std::uint64_t{1}));
-  }
-  team.barrier();
-  return slot;
-}
-
-/// Tickets mostly follow league ranks, so a team can start its tile on the way to the cache before
-/// it has one. If it guesses wrong, it has served a neighbour.
-template <class Team, class Source>
-KOHORT_FUNCTION void prefetch_likely_tile(const Team& team, const Source& source,
-                                          std::int64_t count) {
-  prefetch_items(team, source, team.span(count, team.member().league_rank()));
-}
-
-/// With `InOrder`, totals are combined strictly from the left, so timing cannot change the bits.
-template <class Backend, class T, class Op, bool InOrder = false>
+template <class Backend, class T, class Op>
 class Chain {
  public:
   using Sum = Partial<T, Op>;
@@ -46,18 +27,21 @@ class Chain {
   struct Slots {
     SubgroupSlots<Backend, Threads, T> totals;
     Uninitialized<Sum> prefix;
-    std::int64_t tile;
+    std::int64_t ticket;
+    /// The clerk's: each subgroup's first thread that lacks its total, and whether to stop.
+    std::int16_t gaps[divide_up(Threads, Backend::width)];
+    bool resigned;
   };
 
+  /// With `in_place`, a team's reads before `scan` precede later teams' writes after it.
   template <class Exec>
-  Chain(const Context<Exec>& context, Arena& arena, std::int64_t tiles)
-      : m_tiles(tiles),
+  Chain(const Context<Exec>& context, Arena& arena, std::int64_t tiles, bool in_place = false)
+      : m_tiles(static_cast<int>(tiles)),
+        m_in_place(in_place),
         m_zeros(words() <= Zeros::chain_words ? context.zeros : nullptr),
         m_words(m_zeros != nullptr ? m_zeros->chain : arena.take<std::uint64_t>(words())) {}
 
-  /// Launches a kernel in which every team calls `join`, then `scan`, then `leave`. A team takes
-  /// one tile: teams that stay for more start them less evenly, and then wait longer for one
-  /// another.
+  /// Launches a kernel in which every team calls `join`, then `scan`, then `leave`.
   template <class Exec, class Kernel>
   void launch(const Context<Exec>& context, const char* step, const Kernel& kernel) const {
     if (m_zeros == nullptr) set_to_zero(context, m_words, words());
@@ -67,40 +51,45 @@ class Chain {
   /// The team's tile.
   template <class Team>
   KOHORT_FUNCTION std::int64_t join(const Team& team, Slots<Team::threads>& slots) const {
-    return m_tiles == 1 ? 0 : take_ticket(team, m_words, slots.tile);
+    return m_tiles == 1 ? 0 : tile_of(take_ticket(team, m_words, slots.ticket));
   }
 
   KOHORT_FUNCTION bool is_last(std::int64_t tile) const { return tile == m_tiles - 1; }
 
   /// Given the totals of the first `groups` subgroups, each from its `holder`, returns the
-  /// combination of `initial`, all earlier tiles and the subgroups before the caller's. With
-  /// `ordered`, the earlier teams' reads before this call precede this team's writes after it.
-  template <class Team>
+  /// combination of `initial`, all earlier tiles and the subgroups before the caller's. Each thread
+  /// calls `meanwhile()` after a team barrier, before the wait for earlier tiles.
+  template <class Team, class Meanwhile>
   KOHORT_FUNCTION Sum scan_subgroups(const Team& team, Slots<Team::threads>& slots,
                                      std::int64_t tile, const T& own, bool holder, int groups,
-                                     const Sum& initial, const Op& op, bool ordered = false) const {
+                                     const Sum& initial, const Op& op,
+                                     const Meanwhile& meanwhile) const {
     const auto group = team.subgroup();
     T* totals = slots.totals.value;
     if (holder && group.id() < groups) totals[group.id()] = own;
     team.barrier();
-    if (group.id() == 0) {
-      T total = blank<T>();
-      if (group.elect()) {
-        total = totals[0];
-        KOHORT_UNROLL
-        for (int i = 1; i < smaller(Team::subgroups, 8); ++i) {
-          if (i < groups) totals[i] = total = static_cast<T>(op(total, totals[i]));
-        }
-        KOHORT_NO_UNROLL
-        for (int i = 8; i < smaller(Team::subgroups, groups); ++i)
-          totals[i] = total = static_cast<T>(op(total, totals[i]));
+    if (team.rank() == 0) {
+      T total = totals[0];
+      KOHORT_UNROLL
+      for (int i = 1; i < smaller(Team::subgroups, 8); ++i) {
+        if (i < groups) totals[i] = total = static_cast<T>(op(total, totals[i]));
       }
-      const Sum before = m_tiles == 1 ? initial : link(group, tile, total, initial, op, ordered);
-      if (group.elect()) slots.prefix.value = before;
+      KOHORT_NO_UNROLL
+      for (int i = 8; i < smaller(Team::subgroups, groups); ++i)
+        totals[i] = total = static_cast<T>(op(total, totals[i]));
+      order_accesses();
+      if (!is_last(tile)) own_totals().post(tile, total);
+    }
+    meanwhile();
+    if (team.rank() == 0) {
+      slots.prefix.value = before(tile, initial);
+      order_accesses();
     }
     team.barrier();
     Sum prefix = slots.prefix.value;
     if (group.id() != 0 && group.id() < groups) prefix.add(totals[group.id() - 1], op);
+    if (m_tiles != 1 && slots.ticket == ticket_of_clerk(static_cast<int>(tile)))
+      serve(team, slots, static_cast<int>(tile), initial, op);
     return prefix;
   }
 
@@ -108,20 +97,22 @@ class Chain {
   template <class Team>
   KOHORT_FUNCTION Sum scan(const Team& team, Slots<Team::threads>& slots, std::int64_t tile,
                            const T& own, int threads, const Sum& initial, const Op& op) const {
-    const auto group = team.subgroup();
-    const int lanes = clamp_count(threads - group.id() * group.width, group.width);
-    const T through = scan_lanes(group, own, op, lanes);
-    Sum prefix = scan_subgroups(team, slots, tile, through, group.lane() == lanes - 1,
-                                divide_up(threads, group.width), initial, op);
-    prefix.add({group.shuffle_up(through, 1), group.lane() > 0 && group.lane() < lanes}, op);
-    return prefix;
+    return scan_threads(
+               team, own, threads, op,
+               [&](const T& total, bool holder, int groups) KOHORT_INLINE_LAMBDA {
+                 return SubgroupTotals<T, Op>{
+                     scan_subgroups(team, slots, tile, total, holder, groups, initial, op, [] {}),
+                     {}};
+               })
+        .before;
   }
 
   /// The last team to leave clears words that must be zero between calls.
   template <class Team>
   KOHORT_FUNCTION void leave(const Team& team) const {
+    if (m_zeros == nullptr || m_tiles == 1) return;
     const auto group = team.subgroup();
-    if (m_zeros == nullptr || m_tiles == 1 || group.id() != 0) return;
+    if (group.id() != 0) return;
     std::uint64_t earlier = 0;
     if (group.elect()) {
       Kokkos::memory_fence();
@@ -135,106 +126,101 @@ class Chain {
   }
 
  private:
-  enum Kind : std::uint32_t { nothing, own_total, running_total };
-  static constexpr int parts = LaneWords<T>::count;
-  /// Writes slow down when other teams are reading the same line, so states lie apart.
-  static constexpr int state_words = round_up(parts, 8);
-  static constexpr int crowd = 1024;
+  using OwnTotals = Board<Backend, T>;
+  /// A line that many teams read is slow to write, so these lie apart.
+  using RunningTotals = Board<Backend, T, 4>;
   /// The ticket counter has a cache line of its own.
   static constexpr int ticket_words = 16;
 
-  KOHORT_FUNCTION std::int64_t words() const { return ticket_words + m_tiles * state_words; }
-  KOHORT_FUNCTION std::uint64_t* state(std::int64_t tile) const {
-    return m_words + ticket_words + tile * state_words;
+  // A ticket is a tile, below the tile of the clerk.
+  KOHORT_FUNCTION static int tile_of(std::int64_t ticket) {
+    return static_cast<int>(ticket & INT32_MAX);
+  }
+  KOHORT_FUNCTION static std::int64_t ticket_of(int tile, int clerk) {
+    return std::int64_t{clerk} << 32U | tile;
+  }
+  KOHORT_FUNCTION static std::int64_t ticket_of_clerk(int tile) { return ticket_of(tile, tile); }
+
+  KOHORT_FUNCTION std::int64_t words() const {
+    return ticket_words +
+           std::int64_t{m_tiles} * (RunningTotals::words_each + OwnTotals::words_each);
+  }
+  KOHORT_FUNCTION RunningTotals running_totals() const {
+    return RunningTotals(m_words + ticket_words);
+  }
+  KOHORT_FUNCTION OwnTotals own_totals() const {
+    return OwnTotals(m_words + ticket_words + std::int64_t{m_tiles} * RunningTotals::words_each);
   }
 
-  /// Publishes lane 0's total, and gives lane 0 the combination of all before the tile.
-  template <class Group>
-  KOHORT_FUNCTION Sum link(const Group& group, std::int64_t tile, const T& total, Sum before,
-                           const Op& op, bool ordered) const {
-    if (ordered) Kokkos::memory_fence();
-    if (tile != 0) {
-      if (group.elect()) publish(tile, total, own_total);
-      // On a full device the nearest tiles are seldom ready at once, and early reads hinder them.
-      if (tile >= crowd) Backend::pause(2500);
-      before = Sum(look_back(group, tile, op));
-      if (ordered) Kokkos::memory_fence();
-    }
-    if (group.elect()) {
-      Sum through = before;
-      through.add(total, op);
-      publish(tile, through.value(), running_total);
-    }
-    return before;
+  KOHORT_FUNCTION void order_accesses() const {
+    if (m_in_place) Kokkos::memory_fence();
   }
 
-  KOHORT_FUNCTION void publish(std::int64_t tile, const T& total, Kind kind) const {
-    const LaneWords<T> bits(total);
-    std::uint64_t words[parts];
-    KOHORT_UNROLL
-    for (int i = 0; i < parts; ++i) words[i] = std::uint64_t{kind} << 32U | bits.words[i];
-    Backend::publish(state(tile), words);
+  KOHORT_FUNCTION Sum before(std::int64_t tile, const Sum& initial) const {
+    if (tile == 0) return initial;
+    return Sum(running_totals().await(tile - 1));
   }
 
-  /// Sets `total` unless the kind is `nothing`.
-  KOHORT_FUNCTION Kind observe(std::int64_t tile, T& total) const {
-    std::uint64_t words[parts];
-    Backend::observe(state(tile), words);
-    std::uint32_t bits[parts];
-    std::uint32_t kind = own_total | running_total;
-    KOHORT_UNROLL
-    for (int i = 0; i < parts; ++i) {
-      bits[i] = static_cast<std::uint32_t>(words[i]);
-      kind &= static_cast<std::uint32_t>(words[i] >> 32U);
-    }
-    if (kind != nothing) copy_bytes(&total, bits, sizeof(T));
-    return static_cast<Kind>(kind);
+  /// Fails if any ticket from `next` on is taken.
+  KOHORT_FUNCTION bool hand_over(int clerk, int next) const {
+    const auto expected = static_cast<std::uint64_t>(ticket_of(next, clerk));
+    return Kokkos::atomic_compare_exchange(
+               m_words, expected, static_cast<std::uint64_t>(ticket_of_clerk(next))) == expected;
   }
 
-  /// Gives lane 0 the combination of the lanes from `first` on. An operator may offer a shortcut.
-  template <class Group>
-  KOHORT_FUNCTION static T fold_lanes(const Group& group, const T& own, int first, const Op& op) {
-    if constexpr (Sum::has_identity) {
-      return reduce(group, Sum(own, group.lane() >= first).value(), op);
-    } else if constexpr (requires { fold_tiles(group, own, first, op); }) {
-      return fold_tiles(group, own, first, op);
-    } else {
-      return reduce_lanes(group, group.shuffle_down(own, first), op, Group::width - first);
-    }
-  }
-
-  /// Gives lane 0 the combination of all tiles before `end`, a subgroup's width at a time.
-  template <class Group>
-  KOHORT_FUNCTION T look_back(const Group& group, std::int64_t end, const Op& op) const {
-    Sum later;
+  /// Posts the running totals from the clerk's own tile on. `slots.prefix` is the one before the
+  /// page.
+  template <class Team>
+  KOHORT_FUNCTION void serve(const Team& team, Slots<Team::threads>& slots, int clerk,
+                             const Sum& initial, const Op& op) const {
+    constexpr int page =
+        smaller(Team::threads, 128);  // Longer pages hinder the teams that post to them.
+    const auto group = team.subgroup();
+    const bool ends_page = team.rank() == page - 1;
+    team.barrier();
+    if (team.rank() == 0) slots.prefix.value = before(clerk / page * page, initial);
+    bool idle = false;
     KOHORT_NO_UNROLL
-    for (;; end -= Group::width) {
-      const std::int64_t tile = end - Group::width + group.lane();
+    for (int next = clerk; next < m_tiles - 1;) {
+      const int first = next & -page;
+      const int tile = first + team.rank();
       T total = blank<T>();
-      LaneMask complete = 0;
-      int first = 0;
-      KOHORT_NO_UNROLL
-      for (Kind kind = tile < 0 ? own_total : nothing;; Backend::pause(end >= crowd ? 500 : 100)) {
-        if (kind == nothing || (InOrder && tile >= 0)) kind = observe(tile, total);
-        complete = group.ballot(kind == running_total);
-        first = complete == 0 ? 0 : highest_bit(static_cast<typename Backend::Mask>(complete));
-        if (group.ballot(kind == nothing) >> first == 0 && (!InOrder || complete != 0)) break;
+      if (team.rank() == team.size() - 1) slots.resigned = idle && hand_over(clerk, next);
+      if (team.rank() < page) {
+        const LaneMask absent =
+            group.ballot(tile >= m_tiles - 1 || !own_totals().peek(tile, total));
+        const int lanes = absent == 0 ? group.width : group.leader(absent);
+        total = scan_lanes(group, total, op, lanes);
+        if (group.lane() == group.width - 1) {
+          slots.totals.value[group.id()] = total;
+          slots.gaps[group.id()] =
+              static_cast<std::int16_t>(absent == 0 ? page : group.id() * group.width + lanes);
+        }
       }
-      if constexpr (InOrder) {
-        T sum = group.broadcast(total, first);
+      team.barrier();
+
+      int ready = page;
+      for (int i = 0; i < page / Backend::width; ++i) ready = smaller<int>(ready, slots.gaps[i]);
+      const bool resigned = slots.resigned;
+      Sum running = slots.prefix.value;
+      if (!resigned && tile >= next && team.rank() < ready) {
         KOHORT_NO_UNROLL
-        while (++first < Group::width) sum = static_cast<T>(op(sum, group.broadcast(total, first)));
-        return sum;
-      } else {
-        Sum window(fold_lanes(group, total, first, op));
-        if (group.elect()) window.add(later, op);
-        if (complete != 0) return window.value();
-        later = window;
+        for (int i = 0; i < group.id(); ++i) running.add(slots.totals.value[i], op);
+        running.add(total, op);
+        order_accesses();
+        running_totals().post(tile, running.value());
       }
+      team.barrier();
+      if (resigned) return;
+      if (ready == page && ends_page) slots.prefix.value = running;
+      idle = first + ready <= next;
+      if (idle) Backend::pause(100);
+      next = larger(next, first + ready);
     }
   }
 
-  std::int64_t m_tiles;
+  int m_tiles;
+  bool m_in_place;
   Zeros* m_zeros;
   std::uint64_t* m_words;
 };

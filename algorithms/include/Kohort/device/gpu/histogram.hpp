@@ -19,11 +19,18 @@ class GpuHistogram {
   struct Kernel {
     using Item = typename decltype(Input::items)::value_type;
     using Local = std::conditional_t<Input::weighted, Sum, unsigned>;
+    static constexpr bool counts_in_scratch = InScratch && !Input::weighted;
+    // Every team's counts meet on the same few lines in the end, so few large teams are faster.
+    using Tiles =
+        std::conditional_t<InScratch && sizeof(Item) <= 16,
+                           Shape<1024, smaller(floor_power_of_two(32 / sizeof(Item)), 16)>,
+                           GpuShape<Backend, sizeof(Item)>>;
     // Neighbouring lanes take neighbouring items, which lets atomics on sorted samples merge.
-    using Arrangement = std::conditional_t<
-        InScratch && !Input::weighted,
-        NaturalArrangement<DefaultShape<Backend, sizeof(Item)>::items, sizeof(Item)>, Striped>;
-    using Plan = Kohort::Plan<Exec, DefaultShape<Backend, sizeof(Item)>>;
+    using Arrangement = std::conditional_t<counts_in_scratch,
+                                           NaturalArrangement<Tiles::items, sizeof(Item)>, Striped>;
+    using Plan = Kohort::Plan<
+        Exec, Tiles,
+        Resident<Backend, Tiles::threads, (counts_in_scratch && sizeof(Item) >= 4 ? 2 : 0)>>;
     Input samples;
     Sums sums;
     ScratchArray<Local> scratch;
@@ -57,18 +64,27 @@ class GpuHistogram {
     template <class Team, class Place>
     KOHORT_FUNCTION void add_tile(const Team& team, const Place& span,
                                   [[maybe_unused]] Local* own) const {
-      const auto tile = load<Arrangement, Vectorized>(team, samples.items, span);
-      for_each(tile, [&](int i) KOHORT_INLINE_LAMBDA {
-        const std::int64_t index = span.offset + tile.position(i);
-        samples.classify(index, tile[i], [&](auto bin) KOHORT_INLINE_LAMBDA {
-          if constexpr (InScratch && !Input::weighted) {
-            Backend::increment(own + bin);
-          } else {
-            Kohort::atomic_add(InScratch ? reinterpret_cast<Sum*>(own) + bin : &sums[bin],
-                               samples.template weight<Sum>(index));
-          }
-        });
+      const auto bins =
+          transform(load<Arrangement, Vectorized>(team, samples.items, span), samples.bin_of);
+      int strays = 0;
+      for_each_index(bins, [&](int i) KOHORT_INLINE_LAMBDA {
+        using Wide =
+            std::conditional_t<InScratch && sizeof(bins[i]) <= 4, std::uint32_t, std::uint64_t>;
+        const auto end = static_cast<Wide>(samples.bins);
+        const Wide bin = smaller(static_cast<Wide>(bins[i]), end);
+        strays |= bin == end && !is_no_bin(bins[i]) ? 1 : 0;
+        if constexpr (counts_in_scratch) {
+          Backend::increment(own + bin);
+        } else if (bin != end) {
+          Kohort::atomic_add(InScratch ? reinterpret_cast<Sum*>(own) + bin : &sums[bin],
+                             samples.template weight<Sum>(span.offset + bins.position(i)));
+        }
       });
+      KOHORT_NO_UNROLL
+      for (int i = 0; strays != 0 && i < bins.own_count(); ++i) {
+        const std::int64_t index = span.offset + bins.position(i);
+        samples.classify(index, read<Backend>(samples.items, index), [](auto) {});
+      }
     }
   };
 
@@ -79,7 +95,7 @@ class GpuHistogram {
   void run(const Input& samples, const Sums& sums) const {
     set_to_zero(m_context, sums, samples.bins);
     if (samples.bins * sizeof(typename Kernel<Input, Sums, true>::Local) <= most_scratch) {
-      launch<Kernel<Input, Sums, true>>(samples, sums, samples.bins);
+      launch<Kernel<Input, Sums, true>>(samples, sums, samples.bins + 1);  // One more for strays.
     } else {
       launch<Kernel<Input, Sums, false>>(samples, sums, 0);
     }
@@ -89,7 +105,7 @@ class GpuHistogram {
   template <class Chosen, class Input, class Sums>
   void launch(const Input& samples, const Sums& sums, std::int64_t in_scratch) const {
     const ScratchArray<typename Chosen::Local> scratch(in_scratch);
-    launch_looping(m_context, "count", samples.count, Chosen{samples, sums, scratch}, scratch);
+    launch_looping<1>(m_context, "count", samples.count, Chosen{samples, sums, scratch}, scratch);
   }
 
   const Context<Exec>& m_context;

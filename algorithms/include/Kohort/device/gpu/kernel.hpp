@@ -14,6 +14,8 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 template <class Shared>
 struct SharedStep : Step<char> {
   static constexpr std::size_t alignment = alignof(Shared);
+  template <class Other>
+  static constexpr bool includes = true;
   template <class Backend, int Threads, int Items>
   static constexpr std::size_t scratch_bytes = sizeof(Shared);
 };
@@ -30,20 +32,30 @@ using SubgroupSlots = Uninitialized<T[divide_up(Threads, Backend::width)]>;
 
 /// Up to `Wanted` teams on a multiprocessor, as far as it has threads for them.
 template <class Backend, int Threads, int Wanted>
-using Resident = ResidentTeams<smaller(Wanted, Backend::resident_threads / Threads)>;
+using Resident = Experimental::ResidentTeams<smaller(Wanted, Backend::resident_threads / Threads)>;
+
+/// Scans one value from each of the first `threads` threads. `across(total, holder, groups)` takes
+/// the step across subgroups, as `combine_subgroups` does.
+template <class Team, class T, class Op, class Across>
+KOHORT_FUNCTION SubgroupTotals<T, Op> scan_threads(const Team& team, const T& own, int threads,
+                                                   const Op& op, const Across& across) {
+  const auto group = team.subgroup();
+  const int lanes = clamp_count(threads - group.id() * group.width, group.width);
+  const T through = scan_lanes(group, own, op, lanes);
+  auto totals = across(through, group.lane() == lanes - 1, divide_up(threads, group.width));
+  totals.before.add({group.shuffle_up(through, 1), group.lane() > 0 && group.lane() < lanes}, op);
+  return totals;
+}
 
 /// The combination of one value from each of the first `threads` threads, and of those before the
 /// caller's.
 template <class Team, class T, class Op>
 KOHORT_FUNCTION SubgroupTotals<T, Op> combine_threads(const Team& team, const T& own, int threads,
                                                       const Op& op) {
-  const auto group = team.subgroup();
-  const int lanes = clamp_count(threads - group.id() * group.width, group.width);
-  const T through = scan_lanes(group, own, op, lanes);
-  auto totals = combine_subgroups(team, through, group.lane() == lanes - 1,
-                                  divide_up(threads, group.width), op);
-  totals.before.add({group.shuffle_up(through, 1), group.lane() > 0 && group.lane() < lanes}, op);
-  return totals;
+  return scan_threads(team, own, threads, op,
+                      [&](const T& total, bool holder, int groups) KOHORT_INLINE_LAMBDA {
+                        return combine_subgroups(team, total, holder, groups, op);
+                      });
 }
 
 /// Starts to bring `count` items into the cache that all teams share.
@@ -75,14 +87,14 @@ std::int64_t teams_that_fill(const Context<Exec>& context, int threads) {
 }
 
 /// Launches a kernel whose teams loop over the tiles of `count` items: enough to fill the device
-/// twice. No team gets 2^31 items, so that it may count them in an int.
-template <class Exec, class Kernel, class... Arrays>
+/// `Waves` times. No team gets 2^31 items, so that it may count them in an int.
+template <int Waves = 2, class Exec, class Kernel, class... Arrays>
 void launch_looping(const Context<Exec>& context, const char* step, std::int64_t count,
                     const Kernel& kernel, const Arrays&... arrays) {
   using Plan = typename Kernel::Plan;
   const std::int64_t full = teams_that_fill(context, Plan::threads);
-  launch_teams(context, step, smaller(Plan::tiles(count), larger(2 * full, count >> 29)), kernel,
-               arrays...);
+  launch_teams(context, step, smaller(Plan::tiles(count), larger(Waves * full, count >> 29)),
+               kernel, arrays...);
 }
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -9,6 +9,7 @@
 // length, and a subscript that gives a RowTile.
 
 #include <Kohort/device/gpu/merge_tile.hpp>
+#include <Kohort/device/gpu/ticket.hpp>
 #include <Kohort/load.hpp>
 #include <Kohort/store.hpp>
 #include <Kohort/tile/merge_sort.hpp>
@@ -61,8 +62,6 @@ struct RowMerges {
             smaller(first + 2 * width(), tile.row_length)};
   }
 
-  KOHORT_FUNCTION std::int64_t limit() const { return rows.longest() > width() ? rows.tiles() : 0; }
-
   /// Finds one tile's split.
   KOHORT_FUNCTION void operator()(std::int64_t task) const {
     const RowTile tile = rows[task];
@@ -104,41 +103,70 @@ struct SortRowTilesKernel {
   }
 };
 
+/// Merges every `step`th tile of a pass, from tile `first` on.
+template <class Team, class Merges>
+KOHORT_FUNCTION void merge_row_tiles(const Team& team, const Merges& job, std::int64_t first,
+                                     int step) {
+  KOHORT_NO_UNROLL
+  for (std::int64_t task = first; task < job.rows.tiles(); task += step) {
+    const RowTile tile = job.rows[task];
+    if (tile.row_length <= job.width()) continue;
+    const Span span = team.span(tile.row_length, tile.index);
+    const auto pair = job.pair_around(tile);
+    const bool in_spare = job.in_spare(tile);
+    const auto from = (in_spare ? job.spare : job.data) + tile.row_first;
+    const auto to = (in_spare ? job.data : job.spare) + tile.row_first;
+    merge_tile<typename Merges::Key, typename Merges::Value>(
+        team, from + pair.first, pair.middle - pair.first, from + pair.middle,
+        pair.last - pair.middle, {span.offset - pair.first, span.count},
+        job.splits == nullptr ? nullptr : job.splits + task, to + span.offset, job.compare);
+  }
+}
+
 template <class Exec, class Merges>
-struct MergeRowTilesKernel {
+struct MergePassKernel {
   using Plan = typename Merges::Tiles::template Plan<Exec>;
   Merges job;
 
   KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
-    const auto team = Plan::team(member);
-    KOHORT_NO_UNROLL
-    for (std::int64_t task = member.league_rank(); task < job.limit();
-         task += member.league_size()) {
-      const RowTile tile = job.rows[task];
-      if (tile.row_length <= job.width()) continue;
-      const Span span = team.span(tile.row_length, tile.index);
-      const auto pair = job.pair_around(tile);
-      const bool in_spare = job.in_spare(tile);
-      const auto from = (in_spare ? job.spare : job.data) + tile.row_first;
-      const auto to = (in_spare ? job.data : job.spare) + tile.row_first;
-      merge_tile<typename Merges::Key, typename Merges::Value>(
-          team, from + pair.first, pair.middle - pair.first, from + pair.middle,
-          pair.last - pair.middle, {span.offset - pair.first, span.count},
-          job.splits == nullptr ? nullptr : job.splits + task, to + span.offset, job.compare);
-    }
+    merge_row_tiles(Plan::team(member), job, member.league_rank(), member.league_size());
   }
 };
 
-/// Sorts rows that have at most `count` items each, with `teams` teams. To list splits,
-/// there must be one row, and a team for each tile.
+/// All passes in one launch, for rows whose lengths the host does not know. A ticket is one team's
+/// share of one pass, and starts when all shares of earlier passes are done.
 template <class Exec, class Merges>
-void sort_rows(const Context<Exec>& context, Merges job, std::int64_t count, std::int64_t teams) {
-  launch_teams(context, "tiles", teams, SortRowTilesKernel<Exec, Merges>{job});
-  for (; job.width() < count; ++job.pass) {
-    if (job.splits != nullptr) each_index(context, "split", teams, job);
-    launch_teams(context, "merge", teams, MergeRowTilesKernel<Exec, Merges>{job});
+struct MergePassesKernel {
+  using Plan = typename Merges::Tiles::template Plan<Exec>;
+  using Backend = BackendFor<Exec>;
+  Merges job;
+  /// The tickets taken and the shares done. Both start at zero.
+  std::uint64_t* counters;
+
+  KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
+    const auto team = Plan::team(member);
+    const int teams = member.league_size();
+    KOHORT_NO_UNROLL
+    for (Merges own = job; own.width() < job.rows.longest();) {
+      const auto ticket = static_cast<int>(
+          take_ticket(team, counters, shared_of<typename Merges::Tiles::Shared>(team).ticket));
+      own.pass = ticket / teams;
+      if (own.width() >= job.rows.longest()) return;
+      if (team.rank() == 0) {
+        while (Backend::observe(counters + 1) < static_cast<std::uint64_t>(own.pass) * teams)
+          Backend::pause(500);
+        Kokkos::memory_fence();
+      }
+      team.barrier();
+      merge_row_tiles(team, own, ticket % teams, teams);
+      team.barrier();
+      if (team.rank() == 0) {
+        Kokkos::memory_fence();
+        Backend::template atomic<AddUpdate>(counters + 1, std::uint64_t{1});
+      }
+    }
   }
-}
+};
 
 template <class Exec, class Data>
 class GpuMergeSort {
@@ -156,9 +184,13 @@ class GpuMergeSort {
 
   template <class Compare>
   void run(const Data& data, const Compare& compare) const {
-    sort_rows(m_context,
-              RowMerges<Data, Rows, Compare>{data, m_spare, m_rows, compare, m_splits, 0},
-              m_rows.count, m_rows.tiles());
+    using Merges = RowMerges<Data, Rows, Compare>;
+    Merges job{data, m_spare, m_rows, compare, m_splits, 0};
+    launch_teams(m_context, "tiles", m_rows.tiles(), SortRowTilesKernel<Exec, Merges>{job});
+    for (; job.width() < m_rows.count; ++job.pass) {
+      if (m_splits != nullptr) each_index(m_context, "split", m_rows.tiles(), job);
+      launch_teams(m_context, "merge", m_rows.tiles(), MergePassKernel<Exec, Merges>{job});
+    }
   }
 
  private:

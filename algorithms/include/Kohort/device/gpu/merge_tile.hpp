@@ -5,7 +5,7 @@
 // before the tile and before its end, brings those parts to scratch, and each thread merges its
 // share.
 
-#include <Kohort/device/gpu/strip.hpp>
+#include <Kohort/device/gpu/scratch_copies.hpp>
 #include <Kohort/device/impl/sort_data.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
@@ -25,6 +25,7 @@ struct MergeShape {
     alignas(largest<widest_word, alignof(Key), alignof(Value)>) char bytes[(size + 1) * widest +
                                                                            2 * widest_word];
     std::int64_t splits[2];
+    std::int64_t ticket;
   };
   template <class Exec>
   using Plan = Kohort::Plan<
@@ -48,11 +49,11 @@ KOHORT_FUNCTION std::int64_t search_together(const Group& group, std::int64_t lo
   return low;
 }
 
-/// As `fill_strip`, from the first place at or after `free` that is aligned as the source is, so
+/// As `start_copies`, from the first place at or after `free` that is aligned as the source is, so
 /// that most items move in wide words. Returns that place.
 template <class Team, class T, class Source>
-KOHORT_FUNCTION int fill_strip_aligned(const Team& team, T* strip, int free, const Source& source,
-                                       int count) {
+KOHORT_FUNCTION int start_aligned_copies(const Team& team, T* strip, int free, const Source& source,
+                                         int count) {
   int head = 0;
   if constexpr (Holds<Source, T> && is_copy_word<T>) {
     constexpr int period = widest_word / sizeof(T);
@@ -64,7 +65,7 @@ KOHORT_FUNCTION int fill_strip_aligned(const Team& team, T* strip, int free, con
       start_item_copy<typename Team::backend_type, T>(strip + free + team.rank(),
                                                       &source[team.rank()]);
   }
-  fill_strip(team, strip + free + head, source + head, count - head);
+  start_copies(team, strip + free + head, source + head, count - head);
   return free;
 }
 
@@ -134,10 +135,10 @@ KOHORT_FUNCTION void merge_tile(const Team& team, const A& a, std::int64_t a_cou
   };
   const auto fetch = [&](auto* strip, const auto& a_items,
                          const auto& b_items) KOHORT_INLINE_LAMBDA {
-    const int a_start = fill_strip_aligned(team, strip, 0, a_items + a_first, from_a);
+    const int a_start = start_aligned_copies(team, strip, 0, a_items + a_first, from_a);
     const int b_start =
-        fill_strip_aligned(team, strip, a_start + from_a, b_items + b_first, from_b);
-    await_strips(team);
+        start_aligned_copies(team, strip, a_start + from_a, b_items + b_first, from_b);
+    await_copies(team);
     return Starts{a_start, b_start};
   };
   const auto deliver = [&](auto* strip, const auto& tile, const auto& output) KOHORT_INLINE_LAMBDA {
@@ -146,7 +147,7 @@ KOHORT_FUNCTION void merge_tile(const Team& team, const A& a, std::int64_t a_cou
       KOHORT_UNROLL
       for (int i = 0; i < items; ++i) strip[tile.position(i)] = tile[i];
     }
-    empty_strip(team, strip, output, span.count);
+    copy_out(team, strip, output, span.count);
   };
 
   auto* key_strip = reinterpret_cast<Key*>(shared.bytes);

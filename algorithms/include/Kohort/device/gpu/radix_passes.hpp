@@ -3,7 +3,9 @@
 
 // What the kernels of a GPU radix sort share: the passes, and the digits' totals.
 
-#include <Kohort/device/gpu/chain.hpp>
+#include <Kohort/device/gpu/scratch_copies.hpp>
+#include <Kohort/device/gpu/ticket.hpp>
+#include <Kohort/device/impl/each_index.hpp>
 #include <Kohort/device/impl/sort_data.hpp>
 #include <Kohort/impl/digit_ranker.hpp>
 #include <Kohort/load.hpp>
@@ -58,7 +60,9 @@ struct CountDigitsKernel {
   struct Shared {
     int counts[Passes::most][Passes::digits];
   };
-  using Plan = Kohort::Plan<Exec, DefaultShape<Backend, sizeof(Key)>, SharedStep<Shared>>;
+  // Every team's counts meet on the same few lines in the end, so few large teams are faster.
+  using Plan =
+      Kohort::Plan<Exec, Shape<1024, GpuShape<Backend, sizeof(Key)>::items>, SharedStep<Shared>>;
   Keys keys;
   std::int64_t count;
   Passes passes;
@@ -74,12 +78,12 @@ struct CountDigitsKernel {
     RadixBits<Key> varying = 0;
     const auto add_tile = [&](const auto& span) KOHORT_INLINE_LAMBDA {
       const auto tile = load<NaturalArrangement<Plan::items, sizeof(Key)>>(team, keys, span);
-      for_each(tile, [&](int i) { varying |= differing_bits(tile[i], reference); });
+      for_each_index(tile, [&](int i) { varying |= differing_bits(tile[i], reference); });
       KOHORT_NO_UNROLL
       for (int pass = 0; pass < passes.count(); ++pass) {
         const auto digit = passes.template digit<Order>(pass);
         int* own = counts + pass * Passes::digits;
-        for_each(tile, [&](int i) { Backend::increment(own + digit(tile[i])); });
+        for_each_index(tile, [&](int i) { Backend::increment(own + digit(tile[i])); });
       }
     };
     const std::int64_t step = std::int64_t{member.league_size()} * Plan::tile_size;
@@ -103,7 +107,7 @@ struct CountDigitsKernel {
 template <class Exec, class Data, class Passes>
 struct CopyBackKernel {
   using Backend = BackendFor<Exec>;
-  using Plan = Kohort::Plan<Exec, DefaultShape<Backend, SortTypes<Data>::bytes>>;
+  using Plan = Kohort::Plan<Exec, GpuShape<Backend, SortTypes<Data>::bytes>>;
   Data data;
   Data spare;
   std::int64_t count;

@@ -54,7 +54,7 @@ class GpuRadixSort {
     }
     const Passes passes(m_words + m_tiles * Passes::digits, bits);
     set_to_zero(m_context, m_words, words());
-    launch_looping(
+    launch_looping<1>(
         m_context, "count", m_count,
         CountDigitsKernel<Exec, Order, decltype(data.keys), Passes>{data.keys, m_count, passes});
     for (int pass = 0; pass < passes.count(); ++pass) {

@@ -3,7 +3,7 @@
 
 // One pass of the single-sweep radix sort. A team ranks its tile by the digit and orders it in
 // scratch. One thread for each digit then looks back through the earlier tiles' counts, to learn
-// where the tile's keys of that digit go. Tiles are taken by ticket, as in chain.hpp.
+// where the tile's keys of that digit go.
 
 #include <Kohort/device/gpu/radix_passes.hpp>
 
@@ -19,9 +19,12 @@ struct SweepShape {
   using Payload = std::conditional_t<stages_values, Value, int>;
   static constexpr std::size_t widest = largest<sizeof(Key), sizeof(Payload)>;
 
-  static constexpr int threads = Backend::width >= 32 ? 384 : 256;
+  static constexpr int threads = Backend::width >= 32 ? KOHORT_TUNED_GPU_SORT_THREADS : 256;
   // Single bytes need a long tile to keep the tiles' counts within 15% of the data.
-  static constexpr int items = Types::bytes == 1 ? 40 : (widest > 4 ? 11 : 23);
+  static constexpr int items =
+      Types::bytes == 1
+          ? 40
+          : odd_floor(KOHORT_TUNED_GPU_SORT_ITEMS * 4 / larger<std::size_t>(widest, 4));
   static constexpr int size = threads * items;
   using Ranker = DigitRanker<Backend, threads, items>;
   using Passes = RadixPasses<Key, Ranker::bits>;
@@ -47,7 +50,8 @@ struct SweepKernel {
     std::int64_t tile;
   };
   using Plan = Kohort::Plan<Exec, Shape<Tiles::threads, items>, SharedStep<Shared>,
-                            Resident<Backend, Tiles::threads, (items > 32 ? 1 : 2)>>;
+                            Resident<Backend, Tiles::threads,
+                                     (Tiles::Types::bytes == 1 ? 1 : KOHORT_TUNED_GPU_SORT_TEAMS)>>;
 
   Data data;
   Data spare;
@@ -66,7 +70,8 @@ struct SweepKernel {
     const bool in_spare = count_bits(made & low_bits<unsigned>(pass)) % 2 != 0;
     const Data from = in_spare ? spare : data;
     const Data to = in_spare ? data : spare;
-    prefetch_likely_tile(team, from.keys, count);
+    // Tickets mostly follow league ranks. A wrong guess has served a neighbour.
+    prefetch_items(team, from.keys, team.span(count));
     const std::int64_t tile = take_ticket(team, passes.tickets(pass), shared.tile);
     const Span span = team.span(count, tile);
     if (tile == 0) find_digit_starts(team, shared);
@@ -100,7 +105,7 @@ struct SweepKernel {
         });
     team.barrier();
     auto* ordered = reinterpret_cast<Key*>(shared.overlaid);
-    for_each(keys, [&](int i) { ordered[ranks[i]] = keys[i]; });
+    for_each_index(keys, [&](int i) { ordered[ranks[i]] = keys[i]; });
 
     prefetch_items(team, from.values, Span{span.offset, keys.count()});
     if (team.rank() < digits) {
@@ -113,7 +118,7 @@ struct SweepKernel {
 
     const auto places = team.template tile<char, Striped>(keys.count());
     [[maybe_unused]] std::uint32_t packed_digits[divide_up(items, 4)] = {};
-    for_each(places, [&](int i) {
+    for_each_index(places, [&](int i) {
       const Key key = ordered[places.position(i)];
       const unsigned value = digit(key);
       to.keys[shared.shifts[value] + places.position(i)] = key;
@@ -123,15 +128,15 @@ struct SweepKernel {
       auto* moved = reinterpret_cast<typename Tiles::Payload*>(shared.overlaid);
       team.barrier();
       const auto values = from.values + span.offset + keys.position(0);
-      for_each(keys, [&](int i) {
+      for_each_index(keys, [&](int i) {
         if constexpr (Tiles::stages_values) {
           start_item_copy<Backend>(moved + ranks[i], &values[keys.position(i) - keys.position(0)]);
         } else {
           moved[ranks[i]] = keys.position(i);
         }
       });
-      await_strips(team);
-      for_each(places, [&](int i) {
+      await_copies(team);
+      for_each_index(places, [&](int i) {
         const int place = places.position(i);
         auto& target =
             to.values[shared.shifts[packed_digits[i / 4] >> (i % 4 * 8) & 0xffU] + place];
@@ -162,7 +167,7 @@ struct SweepKernel {
 
   /// The place after the earlier tiles' keys of one digit. Several reads are under way at a time.
   KOHORT_FUNCTION std::int64_t look_back(std::uint64_t* state, std::int64_t earlier) const {
-    constexpr int batch = 4;
+    constexpr int batch = 8;
     std::uint64_t sum = 0;
     KOHORT_NO_UNROLL
     for (;; earlier -= batch, state -= batch * digits) {

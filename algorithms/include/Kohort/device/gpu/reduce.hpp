@@ -4,8 +4,7 @@
 // Reduction on GPUs, in one kernel: each team reduces a stretch of tiles, and the last to finish
 // combines the teams' totals in order. The grouping depends on the length and the types alone.
 
-#include <Kohort/device/gpu/chain.hpp>
-#include <Kohort/device/reproducible.hpp>
+#include <Kohort/device/gpu/ticket.hpp>
 #include <Kohort/impl/tile_scan.hpp>
 #include <Kohort/load.hpp>
 
@@ -14,7 +13,7 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 template <class Exec, class T, class Op, class Terms>
 class GpuReduce {
   using Backend = BackendFor<Exec>;
-  using Tiles = DefaultShape<Backend, larger(Terms::item_bytes, sizeof(T) > 16 ? sizeof(T) : 0)>;
+  using Tiles = GpuShape<Backend, larger(Terms::item_bytes, sizeof(T) > 16 ? sizeof(T) : 0)>;
   using Sum = Partial<T, Op>;
   static constexpr int most_teams = 4096;
 
@@ -38,7 +37,7 @@ class GpuReduce {
     std::uint64_t* arrivals;
 
     KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
-      require_operator<Backend, Op, T>();
+      require_callable<Backend, const Op, const T, const T>();
       const auto team = Plan::team(member);
       const int teams = member.league_size();
       Sum total =

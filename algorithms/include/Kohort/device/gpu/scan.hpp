@@ -4,7 +4,7 @@
 // The single-pass scan on GPUs.
 
 #include <Kohort/device/gpu/chain.hpp>
-#include <Kohort/device/reproducible.hpp>
+#include <Kohort/device/gpu/strip.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -12,7 +12,7 @@ template <class Exec, class T, class Op>
 class GpuScan {
   using Backend = BackendFor<Exec>;
   using Tiles = StripShape<Backend, sizeof(T), T>;
-  using Links = Chain<Backend, T, Op, is_reproducible<Op>>;
+  using Links = Chain<Backend, T, Op>;
   using Sum = Partial<T, Op>;
 
  public:
@@ -32,14 +32,13 @@ class GpuScan {
     Op op;
 
     KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
-      require_operator<Backend, Op, T>();
+      require_callable<Backend, const Op, const T, const T>();
       const auto team = Plan::team(member);
       auto& shared = shared_of<Shared>(team);
-      prefetch_likely_tile(team, source, count);
       const std::int64_t tile = chain.join(team, shared.slots);
       const Span span = team.span(count, tile);
-      fill_strip(team, shared.items.data(), source + span.offset, span.count);
-      await_strips(team);
+      shared.items.fill(team, source, span);
+      await_copies(team);
 
       T* own = shared.items.data() + team.rank() * Plan::items;
       const int own_count = clamp_count(span.count - team.rank() * Plan::items, Plan::items);
@@ -52,7 +51,7 @@ class GpuScan {
         running.add(own[i], op);
         own[i] = Inclusive ? running.value() : before;
       });
-      empty_strip(team, shared.items.data(), destination + span.offset, span.count);
+      shared.items.empty(team, destination, span);
       chain.leave(team);
     }
   };

@@ -4,8 +4,8 @@
 // The segmented reduction on GPUs: a scan that starts afresh after each row, in tiles of the path.
 
 #include <Kohort/device/gpu/chain.hpp>
+#include <Kohort/device/gpu/strip.hpp>
 #include <Kohort/device/impl/row_path.hpp>
-#include <Kohort/device/reproducible.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -15,7 +15,7 @@ class GpuSegmentedReduce {
   using Sum = Partial<T, Op>;
   using Open = OpenRow<T, Op>;
   using Tiles = StripShape<Backend, sizeof(T) + 1, Open, 31>;
-  using Links = Chain<Backend, Open, JoinOpenRows<Op>, is_reproducible<Op>>;
+  using Links = Chain<Backend, Open, JoinOpenRows<Op>>;
 
  public:
   /// Checks a row, and tells the tiles that begin in it. One more index tells the remaining tiles.
@@ -58,7 +58,7 @@ class GpuSegmentedReduce {
     JoinOpenRows<Op> join;
 
     KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
-      require_operator<Backend, Op, T>();
+      require_callable<Backend, const Op, const T, const T>();
       const auto team = Plan::team(member);
       auto& shared = shared_of<Shared>(team);
       if (rows.faults.any()) return;
@@ -67,14 +67,14 @@ class GpuSegmentedReduce {
       const auto end = PathPoint::at(rows, (tile + 1) * Tiles::size, first_rows[tile + 1]);
       const auto count = static_cast<int>(end.item - begin.item);
       T* items = shared.items.data();
-      fill_strip(team, items, source + begin.item, count);
+      shared.items.fill(team, source, {begin.item, count});
       for (int i = team.rank(); i < Tiles::size; i += team.size()) shared.after_end[i] = false;
       team.barrier();
       for (std::int64_t row = begin.row + team.rank(); row < end.row; row += team.size()) {
         const Stretch own = rows[row];
         if (own.begin != own.end || row == begin.row) shared.after_end[own.end - begin.item] = true;
       }
-      await_strips(team);
+      await_copies(team);
 
       const int first = team.rank() * Plan::items;
       const auto walk = [&](Open& open, bool writes) KOHORT_INLINE_LAMBDA {

@@ -22,7 +22,7 @@ struct LongRows {
   std::int64_t room;
 
   KOHORT_FUNCTION std::int64_t tiles() const { return rows.faults.any() ? 0 : totals[0]; }
-  KOHORT_FUNCTION std::int64_t longest() const { return totals[1]; }
+  KOHORT_FUNCTION std::int64_t longest() const { return rows.faults.any() ? 0 : totals[1]; }
 
   KOHORT_FUNCTION RowTile operator[](std::int64_t tile) const {
     const std::uint64_t entry = list[tile];
@@ -74,26 +74,31 @@ class GpuSegmentedSort {
     const auto order = merging_order<typename SortTypes<Data>::Key>(compare);
     using Order = std::remove_const_t<decltype(order)>;
     using Long = LongRows<Offsets, Windows::longest_row, Tiles::size>;
-    auto* bitmap = reinterpret_cast<std::uint32_t*>(m_zeroed + 2);
+    auto* bitmap = reinterpret_cast<std::uint32_t*>(m_zeroed + 4);
     const Long long_rows{rows, m_zeroed, bitmap, m_list, m_most_tiles};
     set_to_zero(m_context, m_zeroed, zeroed_words());
     each_index(m_context, "rows", rows.rows, long_rows);
     launch_teams(m_context, "short", divide_up(m_count, Windows::window),
                  ShortRowsKernel<Exec, Data, Compare>{data, m_count, bitmap, rows.faults, compare});
     const std::int64_t tiles = smaller(m_most_tiles, rows.rows + m_count / Tiles::size);
-    sort_rows(m_context, RowMerges<Data, Long, Order>{data, m_spare, long_rows, order, nullptr, 0},
-              m_count, smaller<std::int64_t>(tiles, teams_that_fill(m_context, Tiles::threads)));
+    using Merges = RowMerges<Data, Long, Order>;
+    const Merges merges{data, m_spare, long_rows, order, nullptr, 0};
+    const std::int64_t teams = smaller(tiles, teams_that_fill(m_context, Tiles::threads));
+    launch_teams(m_context, "tiles", teams, SortRowTilesKernel<Exec, Merges>{merges});
+    launch_teams(
+        m_context, "merge", m_count > Tiles::size ? teams : 0,
+        MergePassesKernel<Exec, Merges>{merges, reinterpret_cast<std::uint64_t*>(m_zeroed + 2)});
   }
 
  private:
   std::int64_t zeroed_words() const {
-    return 2 + divide_up(m_count + Windows::size, 2 * bitmap_word);
+    return 4 + divide_up(m_count + Windows::size, 2 * bitmap_word);
   }
 
   const Context<Exec>& m_context;
   std::int64_t m_count;
   std::int64_t m_most_tiles;
-  /// The long rows' two totals, then the bitmap.
+  /// The long rows' two totals, their merges' two counters, then the bitmap.
   std::int64_t* m_zeroed;
   std::uint64_t* m_list;
   Data m_spare;

@@ -2,22 +2,13 @@
 #pragma once
 
 // The single-pass selection on GPUs. Each subgroup takes consecutive items, a row of one per lane
-// at a time, so that a ballot makes its writes consecutive.
+// at a time. While it waits for earlier tiles, it packs those that it keeps in scratch.
 
 #include <Kohort/device/gpu/chain.hpp>
+#include <Kohort/device/gpu/strip.hpp>
 #include <Kohort/device/impl/selection.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
-
-/// As `fill_strip`, with the item before the span if there is one.
-template <class Team, class T, class Source>
-KOHORT_FUNCTION void fill_strip_with_lead(const Team& team, T* strip, const Source& source,
-                                          const Span& span) {
-  fill_strip(team, strip, source + span.offset, span.count);
-  if (team.rank() == 0 && span.offset != 0) {
-    strip[-1] = read<typename Team::backend_type>(source, span.offset - 1);
-  }
-}
 
 template <class Exec, class T>
 class GpuSelect {
@@ -42,21 +33,15 @@ class GpuSelect {
     Kept kept;
     Rejected rejected;
     std::int64_t* result;
-    bool in_place;
 
     KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
       const auto team = Plan::team(member);
       auto& shared = shared_of<Shared>(team);
-      prefetch_likely_tile(team, source, count);
       const std::int64_t tile = chain.join(team, shared.slots);
       const Span span = team.span(count, tile);
       // In place, an earlier team may be writing the lead item, but only onto itself.
-      if constexpr (Rule::looks_back) {
-        fill_strip_with_lead(team, shared.items.data(), source, span);
-      } else {
-        fill_strip(team, shared.items.data(), source + span.offset, span.count);
-      }
-      await_strips(team);
+      shared.items.fill(team, source, span, Rule::looks_back);
+      await_copies(team);
 
       const auto group = team.subgroup();
       const int group_first = group.id() * width * Plan::items;
@@ -68,20 +53,53 @@ class GpuSelect {
       for_up_to<Plan::items>(own_count, [&](int i) {
         if (rule(own, i * width, leads && i == 0)) flags |= 1U << i;
       });
+      flags = Backend::unhoisted(flags);  // Or each flag would keep a register of its own.
       const int total = reduce(group, count_bits(flags));
-      const std::int64_t kept_before =
+      T* packed = shared.items.data() + group_first;
+      const auto pack = [&]() KOHORT_INLINE_LAMBDA {
+        if constexpr (!keeps_rejected<Rejected>)
+          each_flagged(group, own, flags, [&](int rank, const T& item) { packed[rank] = item; });
+      };
+      const std::int64_t before =
           chain
               .scan_subgroups(team, shared.slots, tile, total, group.elect(), team.subgroups, {},
-                              Plus{}, in_place)
+                              Plus{}, pack)
               .value();
-      if (chain.is_last(tile) && team.rank() == team.size() - 1) *result = kept_before + total;
+      if (chain.is_last(tile) && team.rank() == team.size() - 1) *result = before + total;
 
-      write_flagged(group, own, flags, kept, kept_before);
       if constexpr (keeps_rejected<Rejected>) {
+        write_flagged(group, own, flags, kept, before);
         write_flagged(group, own, ~flags & low_bits<std::uint32_t>(own_count), rejected,
-                      span.offset + group_first - kept_before);
+                      span.offset + group_first - before);
+      } else {
+        write_packed(group, packed, clamp_count(kept.room - before, total), before);
       }
       chain.leave(team);
+    }
+
+    /// Calls `visit(rank, item)` for the subgroup's flagged items. It may overwrite items up to its
+    /// own.
+    template <class Group, class Items, class Visit>
+    KOHORT_FUNCTION static void each_flagged(const Group& group, const Items& own,
+                                             std::uint32_t flags, const Visit& visit) {
+      constexpr int batch = clamp_count(32 / sizeof(T), 7) + 1;
+      int rank = 0;
+      KOHORT_UNROLL
+      for (int row = 0; row < Plan::items; row += batch) {
+        Uninitialized<T[batch]> items;
+        KOHORT_UNROLL
+        for (int i = 0; i < smaller(batch, Plan::items - row); ++i)
+          items.value[i] = own[(row + i) * width];
+        group.barrier();
+        KOHORT_UNROLL
+        for (int i = 0; i < smaller(batch, Plan::items - row); ++i) {
+          const bool flag = (flags & 1U << (row + i)) != 0;
+          const LaneMask flagged = group.ballot(flag);
+          const int own_rank = rank + group.rank_among(flagged);
+          if (flag) visit(own_rank, items.value[i]);
+          rank += group.size_of(flagged);
+        }
+      }
     }
 
     template <class Group, class Items, class Output>
@@ -89,37 +107,39 @@ class GpuSelect {
                                               std::uint32_t flags, const Output& output,
                                               std::int64_t first) {
       const int room = clamp_count(output.room - first, width * Plan::items);
-      const auto to = output.items + (room == 0 ? 0 : first);
-      int written = 0;
-      KOHORT_UNROLL
-      for (int i = 0; i < Plan::items; ++i) {
-        const bool flag = (flags >> i & 1U) != 0;
-        const LaneMask writers = group.ballot(flag);
-        const int at = written + group.rank_among(writers);
-        if (flag && at < room) write<Backend>(to, at, own[i * width]);
-        written += group.size_of(writers);
-      }
+      const auto to = advanced<Backend>(output.items, room == 0 ? 0 : first);
+      each_flagged(group, own, flags, [&](int rank, const T& item) {
+        if (rank < room) write<Backend>(to, rank, item);
+      });
+    }
+
+    /// Each row of writes begins at a multiple of the width, and so fills whole lines.
+    template <class Group>
+    KOHORT_FUNCTION void write_packed(const Group& group, const T* packed, int total,
+                                      std::int64_t first) const {
+      const auto to = kept.items + (total == 0 ? 0 : first);
+      int i = group.lane() - static_cast<int>(first & (width - 1));
+      if (i >= 0 && i < total) write<Backend>(to, i, packed[i]);
+      for (i += width; i < total; i += width) write<Backend>(to, i, packed[i]);
     }
   };
 
   GpuSelect(const Context<Exec>& context, Arena& arena, std::int64_t count, bool in_place, bool)
       : m_context(context),
         m_count(count),
-        m_in_place(in_place),
-        m_chain(context, arena, larger<std::int64_t>(divide_up(count, Tiles::size), 1)) {}
+        m_chain(context, arena, larger<std::int64_t>(divide_up(count, Tiles::size), 1), in_place) {}
 
   template <class Source, class Rule, class Kept, class Rejected>
   void run(const Source& source, const Rule& rule, const Kept& kept, const Rejected& rejected,
            std::int64_t* result) const {
     m_chain.launch(m_context, "select",
                    Kernel<Source, Rule, Kept, Rejected>{m_chain, source, m_count, rule, kept,
-                                                        rejected, result, m_in_place});
+                                                        rejected, result});
   }
 
  private:
   const Context<Exec>& m_context;
   std::int64_t m_count;
-  bool m_in_place;
   Links m_chain;
 };
 

@@ -84,6 +84,7 @@ struct ShortRowsKernel {
     auto& shared = shared_of<Shared>(team);
     const std::int64_t offset = std::int64_t{member.league_rank()} * Tiles::window;
     const Span window{offset, clamp_count(count - offset, Tiles::window)};
+    prefetch_items(team, data.keys, window);
     if (team.rank() < words)
       shared.starts[team.rank()].bits = bitmap[offset / bitmap_word + team.rank()];
     if (faults.any()) return;

@@ -33,15 +33,15 @@ struct BinKernel {
     if constexpr (Deals) {
       if (job.faults.any()) return;
       auto indices = keys.template like<typename decltype(job.permutation)::value_type>();
-      for_each(keys, [&](int i) { indices[i] = span.offset + keys.position(i); });
-      store_at(team, indices, job.permutation, keyed_slots(team, keys, job.offsets + 1));
+      for_each_index(keys, [&](int i) { indices[i] = span.offset + keys.position(i); });
+      store_at(team, indices, job.permutation, keyed_fetch_inc(team, keys, job.offsets + 1));
     } else {
-      for_each(keys, [&](int i) {
+      for_each_index(keys, [&](int i) {
         if (!KOHORT_RARELY(!is_below(keys[i], job.bins))) return;
         job.faults.record(span.offset + keys.position(i));
         keys[i] = 0;
       });
-      keyed_count(team, keys, job.offsets + 1);
+      keyed_inc(team, keys, job.offsets + 1);
     }
   }
 };

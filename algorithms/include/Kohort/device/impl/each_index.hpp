@@ -15,17 +15,15 @@ struct EachIndexKernel {
   std::int64_t count;
 
   KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
-    std::int64_t end = count;
-    if constexpr (requires { body.limit(); }) end = smaller(end, body.limit());
     const std::int64_t step = std::int64_t{member.league_size()} * Plan::threads;
-    for (std::int64_t i = Plan::team(member).full_span().offset + member.team_rank(); i < end;
+    for (std::int64_t i = Plan::team(member).full_span().offset + member.team_rank(); i < count;
          i += step) {
       body(i);
     }
   }
 };
 
-/// Calls `body(i)` for each index below `count`, and below `body.limit()` if there is one.
+/// Calls `body(i)` for each index below `count`.
 template <class Exec, class Body>
 void each_index(const Context<Exec>& context, const char* step, std::int64_t count,
                 const Body& body) {
@@ -41,17 +39,18 @@ void each_index(const Context<Exec>& context, const char* step, std::int64_t cou
 }
 
 template <class Destination>
-struct Fill {
+struct Clear {
   Destination destination;
-  typename Destination::value_type value;
 
-  KOHORT_FUNCTION void operator()(std::int64_t i) const { destination[i] = value; }
+  KOHORT_FUNCTION void operator()(std::int64_t i) const {
+    destination[i] = typename Destination::value_type{};
+  }
 };
 
 template <class Exec, class Destination>
 void set_to_zero(const Context<Exec>& context, const Destination& destination, std::int64_t count) {
   const auto items = cursor<BackendFor<Exec>>(destination);
-  each_index(context, "clear", count, Fill<std::remove_const_t<decltype(items)>>{items, {}});
+  each_index(context, "clear", count, Clear<std::remove_const_t<decltype(items)>>{items});
 }
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

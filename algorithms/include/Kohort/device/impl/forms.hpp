@@ -28,7 +28,11 @@ std::conditional_t<std::is_function_v<T>, T*, const T&> as_object(const T& argum
 
 template <class Run, class Call, class... Rest>
 auto with_range(const Run& run, const Call& call, const Rest&... rest) {
-  return run(call, rest...);
+  if constexpr (std::is_invocable_v<const Run&, const Call&, const Rest&...>) {
+    return run(call, rest...);
+  } else {
+    static_assert(sizeof(Call) == 0, "Kohort: this algorithm has no form with these arguments");
+  }
 }
 
 template <class Run, class Call, AnyIterator Iterator, class... Rest>
@@ -39,7 +43,7 @@ auto with_range(const Run& run, const Call& call, const Iterator& first, const I
     call.template raise<std::invalid_argument>("the range ends " + std::to_string(-count) +
                                                " items before it begins");
   }
-  return run(call, IteratorRange<Iterator>{first, count}, rest...);
+  return with_range(run, call, IteratorRange<Iterator>{first, count}, rest...);
 }
 
 template <class Exec, class Result>
@@ -87,16 +91,18 @@ void dispatch(const Run& run, const char* name, const std::string* label,
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl
 
-#define KOHORT_IMPL_DEVICE_FORM(name, label, ...)                                        \
-  template <Impl::DeviceCaller Caller, class... Rest>                                    \
-  auto name(__VA_ARGS__, const Rest&... rest) {                                          \
-    static_assert(!std::is_const_v<std::remove_reference_t<Caller>> ||                   \
-                      !Impl::is_workspace<std::remove_cvref_t<Caller>>,                  \
-                  "Kohort::" #name " writes to its workspace, which must not be const"); \
-    const auto run = [](const auto& call, const auto&... given) {                        \
-      return Kohort::name(call, Impl::as_object(given)...);                              \
-    };                                                                                   \
-    return Impl::dispatch(run, #name, label, caller, rest...);                           \
+#define KOHORT_IMPL_DEVICE_FORM(name, label, ...)                                             \
+  template <Impl::DeviceCaller Caller, class... Rest>                                         \
+  auto name(__VA_ARGS__, const Rest&... rest) {                                               \
+    static_assert(!std::is_const_v<std::remove_reference_t<Caller>> ||                        \
+                      !Impl::is_workspace<std::remove_cvref_t<Caller>>,                       \
+                  "Kohort::" #name " writes to its workspace, which must not be const");      \
+    const auto run =                                                                          \
+        [](const auto& call,                                                                  \
+           const auto&... given) -> decltype(Kohort::name(call, Impl::as_object(given)...)) { \
+      return Kohort::name(call, Impl::as_object(given)...);                                   \
+    };                                                                                        \
+    return Impl::dispatch(run, #name, label, caller, rest...);                                \
   }
 
 /// Adds the overloads that users call: an optional label, then an execution space, or a workspace

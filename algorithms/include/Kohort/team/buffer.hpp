@@ -4,22 +4,22 @@
 // Lending the team algorithms the caller's scratch, in place of their static buffer.
 
 #include <Kohort/impl/cursor.hpp>
-#include <Kohort/subgroup.hpp>
+#include <Kohort/team.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 
-/// The bytes that `in_scratch` needs.
+/// The bytes that `with_team_buffer` needs.
 inline constexpr std::size_t team_buffer_size =
     Impl::static_storage_bytes + Impl::static_storage_alignment;
 
-/// A team member with a buffer; see `in_scratch`.
+namespace Impl {
+
+/// A team member with a buffer; see `with_team_buffer`.
 template <class Member>
 struct MemberWithBuffer {
   const Member& member;
   char* buffer;
 };
-
-namespace Impl {
 
 /// The first aligned byte of a View that is lent as raw memory. Aborts if it has fewer than
 /// `needed` bytes, a figure that must allow for the alignment.
@@ -41,12 +41,14 @@ inline constexpr bool has_buffer<MemberWithBuffer<Member>> = true;
 
 /// The first argument of a team algorithm.
 template <class T>
-concept TeamCaller = TeamMember<T> || has_buffer<T>;
+concept TeamCaller = TeamMember<T> || has_buffer<T> || TeamHandle<T>;
 
 template <TeamCaller Caller>
 KOHORT_FUNCTION const auto& member_of(const Caller& caller) {
   if constexpr (has_buffer<Caller>) {
     return caller.member;
+  } else if constexpr (TeamHandle<Caller>) {
+    return caller.member();
   } else {
     return caller;
   }
@@ -70,7 +72,8 @@ KOHORT_FUNCTION char* buffer_of([[maybe_unused]] const Caller& caller) {
 /// works in `scratch`, a contiguous View of at least `team_buffer_size` bytes at either level, and
 /// the kernel gets no static buffer. The View's contents are lost, and it is free again on return.
 template <Impl::TeamMember Member, Impl::AnyView View>
-KOHORT_FUNCTION MemberWithBuffer<Member> in_scratch(const Member& member, const View& scratch) {
+KOHORT_FUNCTION Impl::MemberWithBuffer<Member> with_team_buffer(const Member& member,
+                                                                const View& scratch) {
   return {member, Impl::borrow(scratch, team_buffer_size, Impl::static_storage_alignment)};
 }
 

@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Making moves on CPUs. A worker takes a piece of rows through all columns, so that reading one
+// overlaps writing another.
+
+#include <Kohort/device/cpu/outlet.hpp>
+#include <Kohort/device/impl/moves.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+template <class Exec, class Job>
+struct CpuGather {
+  static constexpr int piece_rows = Job::widest_item <= 64 ? 128 : 1;
+  Job job;
+
+  void run(const Context<Exec>& context, const char* step) const {
+    if (job.is_cancelled()) return;
+    const bool streams = outgrows_caches<std::int64_t>(job.count) && piece_rows > 1;
+    const std::int64_t pieces = divide_up(job.count, piece_rows);
+    each_part(context, step, workers_for(context, job.count), pieces, [&](int, const Stretch& own) {
+      const Job copy = job;
+      in_pieces<piece_rows>(
+          {own.begin * piece_rows, smaller(own.end * piece_rows, job.count)},
+          [&](const Stretch& piece) { move_piece(copy, piece, streams); }, job.permutation);
+      if (streams) host_end_streaming();
+    });
+  }
+
+ private:
+  static constexpr int near = 256;
+
+  static void move_piece(const Job& job, const Stretch& piece, bool streams) {
+    const auto count = static_cast<int>(piece.end - piece.begin);
+    std::int64_t sources[piece_rows];
+    std::int64_t outside = 0;
+    for (int i = 0; i < count; ++i) {
+      sources[i] = job.source_of(piece.begin + i);
+      outside |= sources[i] | static_cast<std::int64_t>(job.rows - std::uint64_t{1} - sources[i]);
+    }
+    for (int i = 0; KOHORT_RARELY(outside < 0) && i < count; ++i)
+      job.check(piece.begin + i, sources[i]);
+
+    // Rows that lie far from the one before are all requested first, so that their misses overlap.
+    const Passing jumps(count - 1, [&](int i) {
+      return static_cast<std::uint64_t>(sources[i + 1] - sources[i] + near) > 2 * near;
+    });
+    job.moves.each([&]<class T>(const Move<T>& move) {
+      for (int column = 0; column < move.columns; ++column) {
+        const auto from = move.from.column(column);
+        for (int i = 0; i < jumps.size(); ++i) host_prefetch(&from[sources[jumps[i] + 1]]);
+      }
+    });
+
+    job.moves.each([&]<class T>(const Move<T>& move) {
+      for (int column = 0; column < move.columns; ++column) {
+        const auto from = move.from.column(column);
+        const auto to = move.to.column(column) + piece.begin;
+        if (!from.contiguous() || !to.contiguous()) {
+          for (int i = 0; i < count; ++i) to[i] = from[sources[i]];
+          continue;
+        }
+        // Most permutations of particles or rows keep most of them near their places.
+        if (piece.end <= job.rows) read_ahead(from, piece);
+        Uninitialized<T[piece_rows]> staged;
+        T* items = streams ? staged.value : to.first;
+        KOHORT_LONG_LOOP
+        for (int i = 0; i < count; ++i) items[i] = from.first[sources[i]];
+        if (streams) host_start_streaming(to.first, items, count * sizeof(T));
+      }
+    });
+  }
+};
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

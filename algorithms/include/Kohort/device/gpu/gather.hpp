@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Making moves on GPUs.
+
+#include <Kohort/device/impl/moves.hpp>
+#include <Kohort/load.hpp>
+#include <Kohort/store.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+template <class Exec, class Job>
+struct GpuGather {
+  using Plan = Kohort::Plan<Exec, Shape<256, (Job::widest_item <= 8 ? 2 : 1)>,
+                            Resident<BackendFor<Exec>, 256, (Job::widest_item <= 16 ? 6 : 0)>>;
+  Job job;
+
+  void run(const Context<Exec>& context, const char* step) const {
+    launch_teams(context, step, Plan::tiles(job.count), *this);
+  }
+
+  KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
+    if (job.is_cancelled()) return;
+    const auto team = Plan::team(member);
+    const Span span = team.span(job.count);
+    auto sources = team.template tile<std::int64_t, Striped>(span.count);
+    for_each_index(sources,
+                   [&](int i) { sources[i] = job.source_of(span.offset + sources.position(i)); });
+    for_each_index(sources,
+                   [&](int i) { job.check(span.offset + sources.position(i), sources[i]); });
+    job.moves.each([&]<class T>(const Move<T>& move) KOHORT_INLINE_LAMBDA {
+      KOHORT_NO_UNROLL
+      for (int column = 0; column < move.columns; ++column) {
+        const auto from = move.from.column(column);
+        auto items = sources.template like<T>();
+        for_each_index(items, [&](int i) { items[i] = from[sources[i]]; });
+        store<Direct>(team, items, move.to.column(column), span);
+      }
+    });
+  }
+};
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// On CPUs: going through memory a piece at a time, so that fetching overlaps work.
+
+#include <Kohort/backend/portable.hpp>
+#include <Kohort/impl/stretch.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+inline constexpr int piece_items = 256;
+
+/// Says that a stretch is being used on the way through memory. `source` need not be a cursor.
+template <class Source>
+KOHORT_FUNCTION void read_ahead([[maybe_unused]] const Source& source,
+                                [[maybe_unused]] const Stretch& stretch) {
+  if constexpr (requires { requires Source::in_memory; }) {
+    if (!source.contiguous()) return;
+    PortableBackend<false>::read_ahead(source.first + stretch.begin,
+                                       (stretch.end - stretch.begin) * sizeof(*source.first));
+  }
+}
+
+/// Calls `work(piece)` on consecutive pieces of a stretch, reading ahead in the `sources`.
+template <int Items = piece_items, class Work, class... Sources>
+KOHORT_FUNCTION void in_pieces(const Stretch& stretch, const Work& work,
+                               const Sources&... sources) {
+  for (std::int64_t first = stretch.begin; first < stretch.end; first += Items) {
+    const Stretch piece{first, smaller(first + Items, stretch.end)};
+    (read_ahead(sources, piece), ...);
+    work(piece);
+  }
+}
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl
