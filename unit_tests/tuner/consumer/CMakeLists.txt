@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.22)
+project(consumer LANGUAGES CXX)
+set(CMAKE_CXX_EXTENSIONS OFF)
+find_package(Kohort REQUIRED)
+add_executable(consumer main.cpp)
+target_link_libraries(consumer PRIVATE Kohort::kohort)
