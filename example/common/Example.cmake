@@ -14,3 +14,14 @@ function(add_example name)
   target_link_libraries(${name} PRIVATE
     Kohort::kohort kohort_example_common $<TARGET_NAME_IF_EXISTS:kohort_warnings>)
 endfunction()
+
+# Ends the CMakeLists.txt of an example that lacks a package. scripts/run shows the reason.
+macro(leave_out_example reason)
+  if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+    message(FATAL_ERROR "${reason}")
+  endif()
+  message(STATUS "Leaving out the example ${PROJECT_NAME}. ${reason}")
+  file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/left_out.txt "${reason}\n")
+  return()
+endmacro()
+file(REMOVE ${CMAKE_CURRENT_BINARY_DIR}/left_out.txt)

@@ -17,8 +17,11 @@ need_build_tools() {
 need_test_tools() {
   need_tool git
   need_tool python3
-  need_libraries libgtest-dev libgmock-dev
+  need_libraries libgtest-dev libgmock-dev libbenchmark-dev
 }
+
+# The user's own MPI, if there is one, stands.
+need_mpi() { have mpicxx || [[ -n ${MPI_HOME:-} ]] || need_libraries libopenmpi-dev openmpi-bin; }
 
 # configure PURPOSE [CMAKE_ARGUMENT...]: sets `build` to build/KOKKOS-PURPOSE and configures it
 # with the chosen toolchain.
@@ -48,9 +51,14 @@ run_tests() {
     ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel "$jobs" "$@"
 }
 
-# run_pinned PROGRAM [ARGUMENT...]: for timings. The user's own OpenMP binding, if any, stands.
-run_pinned() {
-  if [[ -n ${OMP_PROC_BIND:-} ]]; then
+# launch PROGRAM [ARGUMENT...]: for timings. Threads are pinned unless the user says otherwise, or
+# names a launcher: ranks that it leaves unbound would all pin theirs to the same cores.
+launch() {
+  local launcher
+  read -ra launcher <<<"${KOHORT_LAUNCHER:-}"
+  if ((${#launcher[@]} > 0)); then
+    "${launcher[@]}" "$@"
+  elif [[ -n ${OMP_PROC_BIND:-} ]]; then
     "$@"
   else
     OMP_PROC_BIND=spread OMP_PLACES=${OMP_PLACES:-threads} "$@"

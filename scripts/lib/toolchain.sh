@@ -87,7 +87,19 @@ EOF
 
 # The oldest Kokkos that Kohort supports, with Kokkos Kernels: the one in Debian's Trilinos.
 use_trilinos_kokkos() {
+  need_libraries libblas-dev liblapack-dev
   use_debian_packages trilinos libtrilinos-kokkos-dev libtrilinos-kokkos-kernels-dev trilinos-dev
+}
+
+# Succeeds if the user named a Kokkos, or a Kokkos Kernels.
+names_kokkos() {
+  local prefixes prefix
+  [[ -z ${Kokkos_ROOT:-}${Kokkos_DIR:-}${KokkosKernels_ROOT:-} ]] || return 0
+  IFS=':;' read -ra prefixes <<<"${CMAKE_PREFIX_PATH:-}"
+  for prefix in "${prefixes[@]}"; do
+    if [[ -n $prefix ]] && kokkos_config_dir "$prefix" >/dev/null; then return 0; fi
+  done
+  return 1
 }
 
 find_default_kokkos() {

@@ -20,12 +20,26 @@ foreach(group IN ITEMS results table generated broken options)
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/data)
 endforeach()
 
-foreach(name IN ITEMS bfs particles)
+foreach(name IN ITEMS bfs kokkos_kernels migrate particles)
+  if(NOT TARGET ${name})
+    continue()
+  endif()
   add_test(NAME example.${name}
     COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:${name}> -DNAME=${name}
             -P ${CMAKE_CURRENT_SOURCE_DIR}/short_programs.cmake
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/data)
 endforeach()
+
+if(TARGET migrate)
+  include(../cluster/Mpi.cmake)
+  foreach(ranks IN ITEMS 1 2 4)
+    add_test(NAME example.migrate.${ranks}
+      COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:migrate> -DRANKS=${ranks}
+              "-DMPIEXEC=${MPIEXEC_EXECUTABLE};${MPIEXEC_PREFLAGS};${MPIEXEC_NUMPROC_FLAG}"
+              -P ${CMAKE_CURRENT_SOURCE_DIR}/migrate_program.cmake)
+  endforeach()
+  mpi_test_properties(example.migrate example.migrate.1 example.migrate.2 example.migrate.4)
+endif()
 
 get_directory_property(tests TESTS)
 set_tests_properties(${tests} PROPERTIES LABELS example)

@@ -1,14 +1,6 @@
 # Runs the examples that check their own results, and gives them bad input.
 cmake_minimum_required(VERSION 3.22)
-
-function(expect status message)
-  execute_process(COMMAND ${PROGRAM} ${ARGN} RESULT_VARIABLE actual OUTPUT_VARIABLE output
-                  ERROR_VARIABLE output)
-  if(NOT actual STREQUAL status OR NOT output MATCHES "${message}")
-    message(SEND_ERROR "'${ARGN}' should end with ${status} and say '${message}', but ended with "
-                       "${actual}:\n${output}")
-  endif()
-endfunction()
+include(${CMAKE_CURRENT_LIST_DIR}/expect.cmake)
 
 expect(0 "Usage: ${NAME}" --help)
 expect(2 "unexpected argument '--fast'" --fast)
@@ -30,6 +22,23 @@ elseif(NAME STREQUAL particles)
   expect(0 "9000 particles in 256 cells" --size 9000 --clustered --repeat 1)
   expect(0 "1 particles in 1 cells" --size 1 --repeat 1)
   expect(0 "0 particles" --size 0 --repeat 1)
+elseif(NAME STREQUAL kokkos_kernels)
+  expect(0 "3375 x 3375, 79507 places from 195112 entries, .* sort_crs_matrix\n.*build the matrix"
+         --side 16 --repeat 1)
+  expect(0 "343 x 343, 6859 places from 17576 entries, .* and coo2crs\n[1-9][0-9]* iterations"
+         --side 8 --repeat 1)
+  expect(0 "1 x 1, 1 places from 8 entries.*\n1 iterations" --side 2 --repeat 1)
+  expect(0 "0 x 0, 0 places from 0 entries.*\n0 iterations" --side 1 --repeat 1)
+  expect(0 "6 x 4, 5 places from 8 entries, .* and coo2crs" duplicates.mtx --repeat 1)
+  expect(0 "1 x 2, 1 places from 1 entries" wide.mtx --repeat 1)
+  expect(0 "2 x 1, 2 places" not_finite.mtx --repeat 1)
+  expect(0 "0 x 0, 0 places" empty.mtx --repeat 1)
+  expect(1 "hermitian.mtx is complex" hermitian.mtx)
+  expect(1 "truncated.mtx" truncated.mtx)
+  expect(2 "--side takes a whole number from 1 to 320" --side 321)
+  expect(2 "not both" wide.mtx --side 3)
+elseif(NAME STREQUAL migrate) # Without a launcher; migrate_program.cmake has the rest.
+  expect(0 "100 particles on 1 ranks" --size 100 --repeat 1)
 else()
   message(FATAL_ERROR "No runs are listed for '${NAME}'")
 endif()
