@@ -1,4 +1,5 @@
 find_package(benchmark REQUIRED)
+include(support/Harness.cmake)
 
 set(machines cpu)
 if(Kokkos_DEVICES MATCHES "CUDA|HIP|SYCL")
@@ -8,10 +9,9 @@ endif()
 file(GLOB cases CONFIGURE_DEPENDS cases/*.cpp)
 foreach(machine IN LISTS machines)
   set(program kohort_bench_${machine})
-  add_executable(${program} support/harness.cpp ${cases})
-  target_include_directories(${program} PRIVATE . ${PROJECT_SOURCE_DIR}/example
+  add_benchmark_program(${program} ${cases})
+  target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/example
                              ${PROJECT_SOURCE_DIR}/example/common)
-  target_link_libraries(${program} PRIVATE Kohort::kohort kohort_warnings benchmark::benchmark)
   target_compile_definitions(${program} PRIVATE $<$<STREQUAL:${machine},gpu>:KOHORT_BENCH_GPU>)
 endforeach()
 

@@ -41,6 +41,7 @@ add_subdirectory(compile_fail)
 if("device" IN_LIST KOHORT_TEST_BACKENDS AND Kokkos_DEVICES MATCHES "CUDA")
   add_subdirectory(machine_code)
 endif()
+add_subdirectory(cluster)
 add_subdirectory(example)
 add_subdirectory(package)
 

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import compare, page, plots, results, tables
+from . import compare, page, plots, ranks, record, results, tables
 
 ROOT = Path(__file__).resolve().parents[2]
 RECORDED = ROOT / "perf_tests" / "results"
@@ -14,6 +14,11 @@ def show(options: argparse.Namespace) -> bool:
     machines = results.read(options.results)
     for kind, machine in machines.items():
         print(f"## {kind.upper()}\n\n{tables.cases(machine)}\n")
+        for file, cases in machine.spreads.items():
+            context = machine.contexts[file]
+            print(f"### Over {context.get('ranks')} ranks: `{file}`\n\n{ranks.spread(cases)}\n")
+            if "warning" in context:
+                print(f"Warning: {context['warning']}.\n")
         for name in sorted(machine.wrong):
             print(f"Wrong result: {name}")
     for prefix, title, table in (
@@ -39,6 +44,12 @@ def compare_runs(options: argparse.Namespace) -> bool:
     )
     print(text)
     return passed
+
+
+def record_run(options: argparse.Namespace) -> bool:
+    record.record(options.new, options.target)
+    print(f"Recorded {options.target}")
+    return True
 
 
 def write_page(options: argparse.Namespace) -> bool:
@@ -72,6 +83,11 @@ def main() -> int:
         "--tolerance", type=float, default=10, metavar="PERCENT", help="default: 10"
     )
     command.set_defaults(run=compare_runs)
+
+    command = commands.add_parser("record", help="copy a run over a file, if that loses no case")
+    command.add_argument("new", type=Path, help="the result file of a run")
+    command.add_argument("target", type=Path, help="the file to write")
+    command.set_defaults(run=record_run)
 
     command = commands.add_parser(
         "page", help="write docs/performance.md from the recorded results"

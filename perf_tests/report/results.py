@@ -5,9 +5,11 @@ import statistics
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 SECONDS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
 MACHINES = ("gpu", "cpu")
+FORMAT_VERSION = 1
 
 
 class ReportError(Exception):
@@ -24,12 +26,34 @@ class Measurement:
 
 
 @dataclass
+class Spread:
+    """One round's seconds over the ranks of a run under MPI, and its slowest rank."""
+
+    least: float
+    median: float
+    most: float
+    rank: int
+    host: str
+
+    @staticmethod
+    def of(run: dict[str, Any]) -> "Spread":
+        unit = SECONDS[run["time_unit"]]
+        least, median, most = (float(run[f"rank_{key}"]) * unit for key in ("min", "median", "max"))
+        if not 0 < least <= median <= most:
+            raise ValueError(f"{run['run_name']} has ranks of {least}, {median} and {most} s")
+        return Spread(least, median, most, int(run["slowest_rank"]), str(run["label"]))
+
+
+@dataclass
 class Machine:
     """All results of the GPU, or of the CPU."""
 
     cases: dict[tuple[str, int], Measurement] = field(default_factory=dict)
     contexts: dict[str, dict[str, str]] = field(default_factory=dict)
     wrong: set[str] = field(default_factory=set)
+    timed: set[str] = field(default_factory=set)
+    # Kohort's rounds, by file and then by case and size.
+    spreads: dict[str, dict[tuple[str, int], list[Spread]]] = field(default_factory=dict)
 
     def copy_bandwidth(self) -> float | None:
         """Bytes read and written per second by the fastest plain copy."""
@@ -55,6 +79,11 @@ class Machine:
         moved: dict[tuple[str, int], float] = {}
         try:
             document = json.loads(path.read_text(encoding="utf-8"))
+            if (version := int(document["context"].get("format_version", 1))) > FORMAT_VERSION:
+                raise ReportError(
+                    f"{path} has format version {version}, but this Kohort reads only up to "
+                    f"{FORMAT_VERSION}: use the scripts/report of the Kohort that wrote it"
+                )
             self.contexts[path.name] = {k: str(v) for k, v in document["context"].items()}
             for run in document["benchmarks"]:
                 name, side, size = run["run_name"].split("/")[:3]
@@ -66,6 +95,10 @@ class Machine:
                         raise ValueError(f"{run['run_name']} took {seconds} s")
                     times[name, int(size)].setdefault(side, []).append(seconds)
                     moved[name, int(size)] = float(run.get("bytes_per_second", 0)) * seconds
+                    self.timed.add(f"{name}/{side}/{size}")
+                    if side == "kohort" and "rank_max" in run:
+                        spreads = self.spreads.setdefault(path.name, {})
+                        spreads.setdefault((name, int(size)), []).append(Spread.of(run))
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise ReportError(f"{path} is no result file of scripts/bench: {error!r}") from error
 

@@ -4,9 +4,12 @@
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
-#include <fstream>
+#include <cstdio>
 #include <set>
-#include <sstream>
+
+#include "context.hpp"
+#include "cores.hpp"
+#include "ranks.hpp"
 
 namespace Bench {
 namespace {
@@ -21,73 +24,105 @@ std::unique_ptr<Data> current_data;
 std::string current_case;
 std::set<std::string> checked;
 bool any_wrong = false;
+std::vector<std::string> hosts;
 
+/// All ranks start together.
 double time_once(const Implementation& implementation) {
   current_data->prepare();
   Kokkos::fence();
+  Ranks::barrier();
   const Kokkos::Timer timer;
   implementation.run(*current_data);
   Exec().fence();
   return timer.seconds();
 }
 
-void measure(benchmark::State& state, const std::string& key,
+/// This rank's median. The slowest rank sets the number of runs, so that all make the same.
+double time_round(const Implementation& implementation) {
+  std::vector<double> times;
+  for (double total = 0; total < least_seconds && times.size() < most_runs;
+       total += Ranks::largest(times.back())) {
+    times.push_back(time_once(implementation));
+  }
+  std::sort(times.begin(), times.end());
+  return times[times.size() / 2];
+}
+
+/// The first rank whose result is wrong, or -1.
+int check(const Implementation& implementation) {
+  current_data->poison();
+  time_once(implementation);
+  const auto verdicts = Ranks::gather(static_cast<int>(current_data->correct()));
+  const auto wrong = std::find(verdicts.begin(), verdicts.end(), 0);
+  return wrong == verdicts.end() ? -1 : static_cast<int>(wrong - verdicts.begin());
+}
+
+void report(benchmark::State& state, const Ranks::Spread& spread) {
+  state.SetIterationTime(spread.median);
+  if (Ranks::count() == 1) return;
+  state.counters["rank_min"] = spread.least * 1e3;
+  state.counters["rank_median"] = spread.median * 1e3;
+  state.counters["rank_max"] = spread.most * 1e3;
+  state.counters["slowest_rank"] = spread.slowest_rank;
+  state.SetLabel(hosts[spread.slowest_rank]);
+}
+
+void measure(benchmark::State& state, const std::string& key, const std::string& title,
              const std::function<std::unique_ptr<Data>()>& make,
              const Implementation& implementation) {
+  Ranks::require_in_step(title);
   if (current_case != key) {
     current_data.reset();
     current_data = make();
     current_case = key;
   }
-  if (!checked.contains(key + implementation.name)) {
-    current_data->poison();
-    time_once(implementation);
-    if (!current_data->correct()) {
+  if (!checked.contains(title)) {
+    if (const int rank = check(implementation); rank >= 0) {
       any_wrong = true;
-      state.SkipWithError("wrong result");
+      const auto message = "wrong result on rank " + std::to_string(rank) + ", " + hosts[rank];
+      state.SkipWithError(message.c_str());
       return;
     }
-    checked.insert(key + implementation.name);
+    checked.insert(title);
   }
-  for ([[maybe_unused]] auto iteration : state) {
-    std::vector<double> times;
-    for (double total = 0; total < least_seconds && times.size() < most_runs;
-         total += times.back()) {
-      times.push_back(time_once(implementation));
-    }
-    std::sort(times.begin(), times.end());
-    state.SetIterationTime(times[times.size() / 2]);
-  }
+  for ([[maybe_unused]] auto iteration : state)
+    report(state, Ranks::spread_of(time_round(implementation)));
   state.SetBytesProcessed(current_data->bytes);
 }
 
-/// The value of the first line of `text` that holds `key`.
-std::string field(std::istream&& text, const std::string& key) {
-  for (std::string line; std::getline(text, line);) {
-    const auto at = line.find(key);
-    if (at == std::string::npos) continue;
-    const auto first = line.find_first_not_of(" \t:", at + key.size());
-    return first == std::string::npos ? "unknown" : line.substr(first);
-  }
-  return "unknown";
+struct Silence : benchmark::BenchmarkReporter {
+  bool ReportContext(const Context&) override { return true; }
+  void ReportRuns(const std::vector<Run>&) override {}
+};
+
+/// Only rank 0 prints results and writes the file.
+int run_cases(std::vector<char*> words) {
+  const bool has_commit = std::any_of(words.begin(), words.end(), [](std::string_view word) {
+    return word.starts_with("--benchmark_context=") && word.find("commit=") != word.npos;
+  });
+  std::string no_file = "--benchmark_out=";
+  if (Ranks::own() != 0) words.push_back(no_file.data());
+  auto count = static_cast<int>(words.size());
+  benchmark::Initialize(&count, words.data());
+  if (benchmark::ReportUnrecognizedArguments(count, words.data()))
+    throw std::runtime_error("see --help");
+
+  describe_run(has_commit);
+  Silence silence;
+  const std::size_t matched = Ranks::own() == 0 ? benchmark::RunSpecifiedBenchmarks()
+                                                : benchmark::RunSpecifiedBenchmarks(&silence);
+  benchmark::Shutdown();
+  Ranks::require_in_step("the end");
+  return any_wrong || matched == 0 ? 1 : 0;
 }
 
-void describe_machine() {
-  std::ostringstream configuration;
-  Kokkos::print_configuration(configuration);
-  const auto from_kokkos = [&](const std::string& key) {
-    return field(std::istringstream(configuration.str()), key);
-  };
-  benchmark::AddCustomContext("kokkos", from_kokkos("Kokkos Version"));
-  benchmark::AddCustomContext("kokkos_cpu_architecture", from_kokkos("CPU architecture"));
-  benchmark::AddCustomContext("execution_space", Exec::name());
-  benchmark::AddCustomContext("concurrency", std::to_string(Exec().concurrency()));
-  benchmark::AddCustomContext("cpu", field(std::ifstream("/proc/cpuinfo"), "model name"));
-  benchmark::AddCustomContext("compiler", __VERSION__);
-#if defined(KOHORT_BENCH_GPU) && defined(KOKKOS_ENABLE_CUDA)
-  benchmark::AddCustomContext("gpu", Exec().cuda_device_prop().name);
-  benchmark::AddCustomContext("cuda", std::to_string(CUDART_VERSION));
-#endif
+int run_rank(int argc, char** argv) {
+  Ranks::require_joined();
+  hosts = Ranks::gather(host_name());
+  take_own_cores(host_name());
+  const Kokkos::ScopeGuard kokkos(argc, argv);
+  Kokkos::push_finalize_hook([] { current_data.reset(); });
+  return run_cases({argv, argv + argc});
 }
 
 }  // namespace
@@ -101,9 +136,8 @@ void add_case(const std::string& name, std::int64_t size,
       const std::string title = name + "/" + implementation.name + "/" + std::to_string(size);
       benchmark::RegisterBenchmark(
           title.c_str(),
-          [=](benchmark::State& state) { measure(state, key, make, implementation); })
+          [=](benchmark::State& state) { measure(state, key, title, make, implementation); })
           ->Iterations(1)
-
           ->UseManualTime()
           ->Unit(benchmark::kMillisecond);
     }
@@ -113,12 +147,16 @@ void add_case(const std::string& name, std::int64_t size,
 }  // namespace Bench
 
 int main(int argc, char** argv) {
-  const Kokkos::ScopeGuard kokkos(argc, argv);
-  benchmark::Initialize(&argc, argv);
-  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 1;
-  Bench::describe_machine();
-  const std::size_t matched = benchmark::RunSpecifiedBenchmarks();
-  benchmark::Shutdown();
-  Bench::current_data.reset();
-  return Bench::any_wrong || matched == 0 ? 1 : 0;
+  namespace Ranks = Bench::Ranks;
+  Ranks::start(argc, argv);
+  int status = 1;
+  try {
+    status = Bench::run_rank(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s: rank %d, %s: %s\n", argv[0], Ranks::own(), Bench::host_name().c_str(),
+                 error.what());
+    if (Ranks::count() > 1) Ranks::abandon();
+  }
+  Ranks::finish();
+  return status;
 }

@@ -25,9 +25,9 @@ class Report(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
 
-    def write(self, name, *entries):
+    def write(self, name, *entries, **context):
         path = self.folder / name
-        path.write_text(json.dumps({"context": {}, "benchmarks": entries}))
+        path.write_text(json.dumps({"context": context, "benchmarks": entries}))
         return path
 
     def report(self, status, *arguments):
@@ -79,6 +79,43 @@ class Report(unittest.TestCase):
         old = self.write("cpu_old.json", entry("a/kohort/8", 1))
         new = self.write("cpu_new.json", entry("b/kohort/8", 1))
         self.assertIn("no case in common", self.report(2, "compare", old, new))
+
+    def test_refuses_a_newer_format(self) -> None:
+        self.write("cpu.json", entry("a/kohort/8", 1), format_version="1")
+        self.report(0, "show", self.folder)
+        self.write("cpu.json", {"renamed": 1}, format_version="2")
+        self.assertIn("has format version 2, but", self.report(2, "show", self.folder))
+
+    def test_shows_the_spread_over_ranks_and_the_slowest_host(self) -> None:
+        rounds = [
+            entry("a/kohort/8", 3)
+            | {"rank_min": 2, "rank_median": 3, "rank_max": most}
+            | {"slowest_rank": rank, "label": host}
+            for most, rank, host in ((90, 0, "ash"), (5, 3, "elm"), (4, 3, "elm"))
+        ]
+        self.write("gpu.json", *rounds, ranks="4", warning="2 ranks share GPUs")
+        text = self.report(0, "show", self.folder)
+        self.assertIn("Over 4 ranks: `gpu.json`\n\nSlowest host: elm, in 2 of 3 rounds.", text)
+        self.assertIn("| `a` | 2^3 | 2 | 3 | 5 | 2.50 | elm (rank 3) |", text)
+        self.assertIn("Warning: 2 ranks share GPUs", text)
+
+    def test_records_only_a_run_that_loses_nothing(self) -> None:
+        own, peer = entry("a/kohort/8", 1), entry("a/kokkos/8", 2)
+        target = self.write("cpu.json", own, peer)
+        before = target.read_bytes()
+        wrong = {"run_name": "b/kohort/8", "error_occurred": True}
+        for entries, message in (
+            ([own], "lacks 1 of its benchmarks, such as a/kokkos/8"),
+            ([own, peer, wrong], "has wrong results: b/kohort/8"),
+            ([], "has no timings"),
+        ):
+            self.assertIn(message, self.report(2, "record", self.write("new", *entries), target))
+        (self.folder / "cut").write_bytes(before[:-9])
+        self.assertIn("is no result file", self.report(2, "record", self.folder / "cut", target))
+        self.assertEqual(target.read_bytes(), before)
+        new = self.write("new", own, peer, entry("b/kohort/8", 3))
+        self.report(0, "record", new, target)
+        self.assertEqual(target.read_bytes(), new.read_bytes())
 
     def test_the_manual_shows_the_recorded_results(self):
         self.assertEqual(self.report(0, "page", "--check"), "")
