@@ -16,8 +16,8 @@ inline bool suits_coo2crs(const Entries& entries) {
 }
 
 inline auto by_coo2crs(const Entries& entries) {
-  const auto matrix = KokkosSparse::coo2crs(entries.rows, entries.columns, entries.row,
-                                            entries.column, entries.value);
+  auto matrix = KokkosSparse::coo2crs(entries.rows, entries.columns, entries.row, entries.column,
+                                      entries.value);
   KokkosSparse::sort_crs_matrix(matrix);
   return matrix;
 }
