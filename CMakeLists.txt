@@ -44,6 +44,9 @@ endforeach()
 
 include(cmake/Warnings.cmake)
 include(cmake/Install.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Package.cmake)
+endif()
 
 if(KOHORT_BUILD_EXAMPLES)
   add_subdirectory(example)

@@ -15,9 +15,9 @@ install(EXPORT KohortTargets NAMESPACE Kohort:: DESTINATION ${package_dir})
 configure_package_config_file(
   ${CMAKE_CURRENT_LIST_DIR}/KohortConfig.cmake.in ${PROJECT_BINARY_DIR}/KohortConfig.cmake
   INSTALL_DESTINATION ${package_dir} NO_SET_AND_CHECK_MACRO)
-# Before 1.0, a new minor version may change the interface.
+# A program that is written for one release compiles with every later one.
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/KohortConfigVersion.cmake
-  COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+  COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES ${PROJECT_BINARY_DIR}/KohortConfig.cmake
               ${PROJECT_BINARY_DIR}/KohortConfigVersion.cmake
         DESTINATION ${package_dir})

@@ -1,5 +1,5 @@
-# The installed package accepts its own version and Kokkos 4.5 or later, refuses others, and passes
-# on the options that it was installed with.
+# The installed package serves requests up to its own version with Kokkos 4.5 or later, refuses
+# others, and passes on the options that it was installed with.
 cmake_minimum_required(VERSION 3.22)
 include(${CMAKE_CURRENT_LIST_DIR}/steps.cmake)
 
@@ -24,12 +24,14 @@ function(expect request kokkos_version pattern)
                   OUTPUT_VARIABLE text ERROR_VARIABLE text)
   string(REGEX REPLACE "[ \n]+" " " text "${text}")
   if(NOT text MATCHES "${pattern}")
-    message(SEND_ERROR "Kohort ${request}, Kokkos ${kokkos_version}: no '${pattern}' in ${text}")
+    message(FATAL_ERROR "Kohort ${request}, Kokkos ${kokkos_version}: no '${pattern}' in ${text}")
   endif()
 endfunction()
 
 set(found "found ${VERSION} with KOHORT_ENABLE_CHECKS\\.")
 expect(${VERSION} 4.5.0 ${found})
 expect(${VERSION} 5.0.2 ${found})
+expect(0.0.1 5.0.2 ${found})
 expect(${VERSION} 4.4.1 "Kohort needs Kokkos 4.5 or later, but .* has 4.4.1")
 expect(99.0 5.0.2 "compatible with requested version \"99.0\"")
+clean_up()
