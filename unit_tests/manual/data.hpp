@@ -43,7 +43,7 @@ auto listed(int size, const Function& function) {
 
 template <class T>
 Kokkos::View<T*> uploaded(const std::vector<T>& list) {
-  const Kokkos::View<T*> view("view", list.size());
+  Kokkos::View<T*> view("view", list.size());
   Kokkos::deep_copy(view, Kokkos::View<const T*, Kokkos::HostSpace>(list.data(), list.size()));
   return view;
 }
