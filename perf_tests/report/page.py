@@ -3,12 +3,12 @@
 from pathlib import Path
 from string import Template
 
-from . import plots, tables
+from . import plots, summary, tables
 from .results import MACHINES, Machine, ReportError
 
 
 def files(machines: dict[str, Machine]) -> dict[str, str]:
-    """The page and its plot, by their names in docs/."""
+    """The page and its plot, and the README's chart, by their names in docs/."""
     plot = plots.by_size(machines)
     if plot is None or machines.keys() != set(MACHINES):
         raise ReportError("the page needs whole runs of both the GPU and the CPU")
@@ -27,4 +27,4 @@ def files(machines: dict[str, Machine]) -> dict[str, str]:
         growth=tables.growth(machines),
         sources=tables.sources(machines),
     )
-    return {"performance.md": page, "sizes.svg": plot}
+    return {"performance.md": page, "sizes.svg": plot, "summary.svg": summary.chart(machines)}

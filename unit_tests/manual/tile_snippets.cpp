@@ -59,15 +59,15 @@ SNIPPET_TEST(commutative) {
   EXPECT_EQ(downloaded(out)[0], 7);
 }
 
-SNIPPET_TEST(keyed_slots) {
+SNIPPET_TEST(keyed_fetch_inc) {
   using Plan = RealsPlan<Kohort::Keyed<int>>;
   const Ints keys = make_keys(), offsets = uploaded(starts_of(key_counts()));
   const Reals in = uploaded(listed(n, [](int i) { return 0.5 * key_at(i); })), out("out", n);
   for_tiles<Plan>(
       n, TILE_KERNEL {
-        // snippet: keyed_slots
+        // snippet: keyed_fetch_inc
         // Groups values by key. `offsets` starts as each group's first slot.
-        const auto places = Kohort::keyed_slots(team, Kohort::load(team, keys, span), offsets);
+        const auto places = Kohort::keyed_fetch_inc(team, Kohort::load(team, keys, span), offsets);
         Kohort::store_at(team, Kohort::load(team, in, span), out, places);
         // end snippet
       });
@@ -111,7 +111,7 @@ SNIPPET_TEST(for_each) {
       n, TILE_KERNEL {
         // snippet: for_each
         auto tile = Kohort::load(team, in, span);
-        Kohort::for_each(tile, [&](int i) { tile[i] *= span.offset + tile.position(i); });
+        Kohort::for_each_index(tile, [&](int i) { tile[i] *= span.offset + tile.position(i); });
         Kohort::store(team, tile, out, span);
         // end snippet
       });
@@ -146,7 +146,7 @@ SNIPPET_TEST(scatter) {
         // Reverses a tile.
         const auto tile = Kohort::load(team, in, span);
         auto ranks = tile.like<int>();
-        Kohort::for_each(tile, [&](int i) { ranks[i] = tile.count() - 1 - tile.position(i); });
+        Kohort::for_each_index(tile, [&](int i) { ranks[i] = tile.count() - 1 - tile.position(i); });
         Kohort::store(team, Kohort::scatter<Kohort::Striped>(team, tile, ranks), out, span);
         // end snippet
       });
@@ -253,7 +253,7 @@ SNIPPET_TEST(decode) {
                                                     Kohort::load(team, counts, span));
         for (std::int64_t first = 0; first < runs.size(); first += Plan::tile_size) {
           const auto part = runs.window(team, first);
-          Kohort::for_each(part.values, [&](int i) { out(part.values[i] + part.offsets[i]) *= 2; });
+          Kohort::for_each_index(part.values, [&](int i) { out(part.values[i] + part.offsets[i]) *= 2; });
         }
         // end snippet
       });
@@ -291,7 +291,7 @@ SNIPPET_TEST(tile_sorts) {
         // snippet: tile_sorts
         auto cells = Kohort::load(team, keys, span);
         auto weights = Kohort::load(team, in, span);
-        Kohort::radix_sort<Kohort::Descending>(team, cells, weights, Kohort::BitRange{0, 12});
+        Kohort::radix_sort_by_key(team, cells, weights, Kohort::BitRange{0, 12}, Kohort::Greater{});
         Kohort::merge_sort(team, weights,
                            [](double a, double b) { return Kokkos::fabs(a) < Kokkos::fabs(b); });
         // end snippet

@@ -28,7 +28,7 @@ SNIPPET_TEST(add_many) {
   Kokkos::parallel_for(
       "deposit", n, KOKKOS_LAMBDA(int i) {
         const Kokkos::Array<double*, 2> nodes{&out(keys(i)), &out(keys(i) + 1)};
-        Kohort::atomic_add_many(nodes, Kokkos::Array<double, 2>{1 - in(i), in(i)});
+        Kohort::Experimental::atomic_add_many(nodes, Kokkos::Array<double, 2>{1 - in(i), in(i)});
       });
   // end snippet
   std::vector<double> expected(key_limit + 1);
@@ -144,7 +144,7 @@ SNIPPET_TEST(in_scratch) {
   const auto policy = Kohort::with_scratch(Kokkos::TeamPolicy<Exec>(exec, 1, Kokkos::AUTO), room);
   Kokkos::parallel_for(
       "scan", policy, KOKKOS_LAMBDA(const Member& member) {
-        Kohort::inclusive_scan(Kohort::in_scratch(member, room.view(member)), in, out);
+        Kohort::inclusive_scan(Kohort::with_team_buffer(member, room.view(member)), in, out);
       });
   // end snippet
   auto expected = listed(n, item_at);
