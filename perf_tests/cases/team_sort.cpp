@@ -31,6 +31,27 @@ struct SortPairs {
   }
 };
 
+/// Each team takes 16 rows in turn. With one short row a team, starting teams bounds the time.
+template <bool WithKohort>
+struct SortPairsInTurn {
+  static constexpr int rows = 16;
+  Vector<int> keys;
+  Vector<double> values;
+  int row;
+
+  KOKKOS_FUNCTION void operator()(const Member& member) const {
+    for (int i = 0; i < rows; ++i) {
+      const std::int64_t index = std::int64_t{member.league_rank()} * rows + i;
+      BENCH_EITHER(sort_by_key_team(member, row_of(keys, index, row), row_of(values, index, row)));
+    }
+  }
+
+  static void run(Pairs& data) {
+    Kokkos::parallel_for("rows", row_policy(data.keys.size(), data.row * rows, 32),
+                         SortPairsInTurn{data.keys, data.values, data.row});
+  }
+};
+
 template <bool WithKohort, bool ByKey>
 struct SortInThreads {
   Vector<int> keys;
@@ -86,7 +107,6 @@ void add_gpu_targets() {
   using Theirs = SortKeys<false, std::uint32_t>;
   add<Words>("team_sort_4096", 26,
              {{"kohort", run<Ours, 256>},
-
               {"kokkos", run<Theirs, 256>},
               {"kokkos_128", run<Theirs, 128>},
               {"kokkos_512", run<Theirs, 512>},
@@ -100,16 +120,16 @@ void add_gpu_targets() {
               {{"kohort", stable<512>}, {"kokkos", run<SortKeys<false, float>, 512>}}, 4096, false);
   add<Pairs>("team_sort_by_key_256", 25,
              {{"kohort", run<SortPairs<true>, 32>},
-
               {"kokkos", run<SortPairs<false>, 32>},
               {"kokkos_64", run<SortPairs<false>, 64>},
               {"kokkos_128", run<SortPairs<false>, 128>}},
              256, true);
   add<Pairs>("team_sort_by_key_32", 25,
-             {{"kohort", run<SortPairs<true>, 32>},
-
-              {"kokkos", run<SortPairs<false>, 32>},
-              {"kokkos_16", run<SortPairs<false>, 16>}},
+             {{"kohort", SortPairsInTurn<true>::run},
+              {"kokkos", SortPairsInTurn<false>::run},
+              {"kohort_one_row", run<SortPairs<true>, 32>},
+              {"kokkos_one_row", run<SortPairs<false>, 32>},
+              {"kokkos_one_row_16", run<SortPairs<false>, 16>}},
              32, true);
 }
 

@@ -48,7 +48,7 @@ void tune(example::CommandLine& options) {
     std::printf("[%d/%zu] ", ++done, groups.size());
     const auto timed = sweep(group, (on_gpu ? 28 : 26) - smaller, rounds);
     // The margins are what repeated runs differ by.
-    const auto& settings = choose(timed, on_gpu ? 0.01 : 0.05).candidate->settings;
+    const auto& settings = choose(timed, on_gpu ? 0.02 : 0.05).candidate->settings;
     for (const Setting& setting : settings)
       std::printf("  %s = %ld\n", setting.name.c_str(), setting.value);
     chosen.insert(chosen.end(), settings.begin(), settings.end());

@@ -146,7 +146,8 @@ SNIPPET_TEST(scatter) {
         // Reverses a tile.
         const auto tile = Kohort::load(team, in, span);
         auto ranks = tile.like<int>();
-        Kohort::for_each_index(tile, [&](int i) { ranks[i] = tile.count() - 1 - tile.position(i); });
+        Kohort::for_each_index(tile,
+                               [&](int i) { ranks[i] = tile.count() - 1 - tile.position(i); });
         Kohort::store(team, Kohort::scatter<Kohort::Striped>(team, tile, ranks), out, span);
         // end snippet
       });
@@ -253,7 +254,8 @@ SNIPPET_TEST(decode) {
                                                     Kohort::load(team, counts, span));
         for (std::int64_t first = 0; first < runs.size(); first += Plan::tile_size) {
           const auto part = runs.window(team, first);
-          Kohort::for_each_index(part.values, [&](int i) { out(part.values[i] + part.offsets[i]) *= 2; });
+          Kohort::for_each_index(part.values,
+                                 [&](int i) { out(part.values[i] + part.offsets[i]) *= 2; });
         }
         // end snippet
       });

@@ -6,6 +6,7 @@
 #include <Kohort/arrangement.hpp>
 #include <Kohort/backend/backend.hpp>
 #include <Kohort/impl/fail.hpp>
+#include <Kohort/impl/items.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 
@@ -41,6 +42,12 @@ class Tile {
   /// The items start uninitialised.
   KOHORT_FUNCTION Tile(int thread, int count) : m_thread(thread) {
     set_count(count);
+    // An item that is set only under a guard would otherwise hold its register through the whole
+    // kernel, since Kokkos wraps that in a loop. The compiler drops the zeros that no path keeps.
+    if constexpr (Layout::backend_type::is_gpu) {
+      KOKKOS_IF_ON_DEVICE(
+          (KOHORT_UNROLL for (int i = 0; i < items; ++i) m_items[i] = Impl::blank<T>();))
+    }
     // Invalid items move with the valid ones, and UBSan rejects a bool that is neither true nor
     // false.
     if constexpr (std::is_same_v<T, bool>) {

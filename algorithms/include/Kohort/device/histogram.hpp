@@ -23,13 +23,17 @@ void device_histogram(const Call& call, const Input& in, const Weights& weights,
   call.require_apart(out, in);
   const Samples<BackendFor<Exec>, decltype(in.cursor), Weights, BinOf> samples{
       in.cursor, weights, bin_of, in.count, out.count, Faults(call)};
-  call.template make<EngineFor<Exec, GpuHistogram<Exec, Sum>, CpuHistogram<Exec, Sum>>>(in.count,
-                                                                                        out.count)
-      .run(samples, out.cursor);
-  finish_checked(call, [&](const std::string& index) {
-    return "the bin of item " + index + " of " + in.description() + " is not among the " +
-           std::to_string(out.count) + " of " + out.description();
-  });
+  const bool is_reported =
+      call.template make<EngineFor<Exec, GpuHistogram<Exec, Sum>, CpuHistogram<Exec, Sum>>>(
+              in.count, out.count)
+          .run(samples, out.cursor, fault_report(call));
+  finish_checked(
+      call,
+      [&](const std::string& index) {
+        return "the bin of item " + index + " of " + in.description() + " is not among the " +
+               std::to_string(out.count) + " of " + out.description();
+      },
+      is_reported);
 }
 
 }  // namespace Impl

@@ -58,21 +58,11 @@ class ChunkEngine {
     }
   }
 
-  /// `sources` are the cursors that `item` reads in order.
-  template <class T, class Op, class Item, class... Sources>
-  KOHORT_FUNCTION Partial<T, Op> reduce(std::int64_t count, const Item& item, const Op& op,
-                                        const Sources&... sources) const {
-    if (!Backend::is_gpu && size() == 1) {
-      if (count < 2 * piece_items) return serial_reduce<T>({0, count}, item, op);
-      Partial<T, Op> total;
-      in_pieces(
-          {0, count},
-          [&](const Stretch& piece) { total.add(serial_reduce<T>(piece, item, op), op); },
-          sources...);
-      return total;
-    }
+  template <class T, class Op, class Item>
+  KOHORT_FUNCTION Partial<T, Op> reduce(std::int64_t count, const Item& item, const Op& op) const {
     const int workers = workers_for(count);
     const auto own = serial_reduce<T>(Stretch::part(count, workers, rank()), item, op);
+    if (!Backend::is_gpu && size() == 1) return own;
     const auto total = combine(own, count, workers, op).all;
     Backend::barrier(m_member);
     return total;

@@ -45,23 +45,33 @@ class DigitRanker {
       for (int i = 0; i < Items; ++i) {
         const unsigned value = digit(i);
         const auto peers = match(group, value);
-        ranks[i] = own[value] + group.rank_among(peers);
+        const int rank = own[value] + group.rank_among(peers);
         group.barrier();
-        if ((peers & higher_lanes) == 0) own[value] = ranks[i] + 1;
+        if ((peers & higher_lanes) == 0) own[value] = rank + 1;
         group.barrier();
+        ranks[i] = with_digit(rank, value);
       }
     } else {
       KOHORT_UNROLL
-      for (int i = 0; i < Items; ++i) ranks[i] = Backend::increment(own + digit(i));
+      for (int i = 0; i < Items; ++i)
+        ranks[i] = with_digit(Backend::increment(own + digit(i)), digit(i));
     }
     team.barrier();
     counts_to_starts(team, counters, counted);
     team.barrier();
     KOHORT_UNROLL
-    for (int i = 0; i < Items; ++i) ranks[i] += own[digit(i)];
+    for (int i = 0; i < Items; ++i)
+      ranks[i] = own[ranks[i] >> rank_bits] + (ranks[i] & low_bits<int>(rank_bits));
   }
 
  private:
+  static constexpr int rank_bits = 20;
+
+  /// A rank within the subgroup and its digit share a register.
+  KOHORT_FUNCTION static int with_digit(int rank, unsigned value) {
+    return Backend::unhoisted(rank + static_cast<int>(value << rank_bits));
+  }
+
   template <class Group>
   KOHORT_FUNCTION static void clear(const Group& group, int* counters) {
     constexpr int step = smaller(digits, widest_word / sizeof(int));

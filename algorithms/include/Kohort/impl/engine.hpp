@@ -33,13 +33,12 @@ KOHORT_FUNCTION auto on_engine(const Caller& caller, const Work& work) {
   return work(ChunkEngine(member));
 }
 
-/// The combination of `item(i)` for `count` items, which reads the cursors `sources`.
-template <class T, class Caller, class Item, class Op, class... Sources>
+/// The combination of `item(i)` for `count` items.
+template <class T, class Caller, class Item, class Op>
 KOHORT_FUNCTION Partial<T, Op> reduce_on_engine(const Caller& caller, std::int64_t count,
-                                                const Item& item, const Op& op,
-                                                const Sources&... sources) {
+                                                const Item& item, const Op& op) {
   auto total = on_engine(caller, [&](const auto& engine) KOHORT_INLINE_LAMBDA {
-    return engine.template reduce<T>(count, item, op, sources...);
+    return engine.template reduce<T>(count, item, op);
   });
   // The caller's scratch must be free on return. The static buffer is next used after a barrier.
   if constexpr (has_buffer<Caller>) enter_together(caller.member);

@@ -45,39 +45,40 @@ KOHORT_FUNCTION Pairs<Keys, Values> pairs(const Keys& keys, const Values& values
 /// there. Skips bytes that all keys share.
 template <class Order, class Key, class Data, class Spare>
 KOHORT_FUNCTION bool serial_radix_passes(const Data& data, const Spare& spare, int count,
-                                         const BitRange& bits) {
+                                         const BitRange bits) {
   constexpr int digit_bits = 8;
   constexpr int most_passes = sizeof(Key);
   constexpr unsigned last_digit = (1U << digit_bits) - 1;
   if (count < 2 || bits.first == bits.last) return false;
   const int passes = divide_up(bits.last - bits.first, digit_bits);
   const auto range = low_bits<RadixBits<Key>>(bits.last - bits.first);
-  const auto digit = [first = bits.first, range](Key key, int pass) {
-    return static_cast<unsigned>((ordered_bits<Order>(key) >> first & range) >>
-                                 (pass * digit_bits)) &
-           last_digit;
-  };
 
   unsigned counts[most_passes][last_digit + 1] = {};
   for (int i = 0; i < count; ++i) {
-    const Key key = data.keys[i];
+    const RadixBits<Key> own = ordered_bits<Order, Key>(data.keys[i]) >> bits.first & range;
     for (int pass = 0; pass < most_passes; ++pass) {
-      if (pass < passes) ++counts[pass][digit(key, pass)];
+      if (pass < passes) ++counts[pass][own >> (pass * digit_bits) & last_digit];
     }
   }
 
   bool in_spare = false;
   for (int pass = 0; pass < smaller(passes, most_passes); ++pass) {
     unsigned* next = counts[pass];
-    if (next[digit(data.keys[0], pass)] == static_cast<unsigned>(count)) continue;
+    const Digit<Order> digit(bits, bits.first + pass * digit_bits, digit_bits);
+    if (next[digit(static_cast<Key>(data.keys[0]))] == static_cast<unsigned>(count)) continue;
     for (unsigned value = 0, start = 0; value <= last_digit; ++value) {
       const unsigned here = next[value];
       next[value] = start;
       start += here;
     }
-    const auto deal = [count, next, pass, digit](const auto to, const auto from) {
-      for (int i = 0; i < count; ++i)
-        to.copy_from(static_cast<int>(next[digit(from.keys[i], pass)]++), from, i);
+    const auto deal = [count, next, digit](const auto to, const auto from) {
+      KOHORT_LONG_LOOP
+      for (std::int64_t i = 0; i < count; ++i) {
+        const Key key = from.keys[i];
+        const std::int64_t place = next[digit(key)]++;
+        to.keys[place] = key;
+        if constexpr (has_values<decltype(to.values)>) to.values[place] = from.values[i];
+      }
     };
     in_spare ? deal(data, spare) : deal(spare, data);
     in_spare = !in_spare;

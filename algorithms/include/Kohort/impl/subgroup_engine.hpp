@@ -70,9 +70,8 @@ class SubgroupEngine {
   }
 
   /// Must follow a barrier. Threads may still be reading the buffer when it returns.
-  template <class T, class Op, class Item, class... Sources>
-  KOHORT_FUNCTION Partial<T, Op> reduce(std::int64_t count, const Item& item, const Op& op,
-                                        const Sources&...) const {
+  template <class T, class Op, class Item>
+  KOHORT_FUNCTION Partial<T, Op> reduce(std::int64_t count, const Item& item, const Op& op) const {
     const auto group = subgroup();
     Partial<T, Op> total;
     int groups = working_subgroups<T>();

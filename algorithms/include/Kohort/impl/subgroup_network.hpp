@@ -30,6 +30,12 @@ class Chunk {
     Chunk chunk(group, count, compare);
     Tile<Key, Places> keys(group.lane(), count);
     read_tile<Cache::normal, true>(keys, data.keys + first, padding());
+    // A lone value is cheap to hold, which saves a second wait for memory.
+    constexpr bool holds_value = has_values<Value> && Items == 1 && sizeof(Value) <= 8;
+    [[maybe_unused]] Value held = blank<Value>();
+    if constexpr (holds_value) {
+      if (keys.valid(0)) held = data.values[first + group.lane()];
+    }
     KOHORT_UNROLL
     for (int i = 0; i < Items; ++i) {
       chunk.m_hand.keys.value[i] = keys[i];
@@ -52,7 +58,10 @@ class Chunk {
     KOHORT_UNROLL
     for (int i = 0; i < Items; ++i) keys[i] = chunk.m_hand.keys.value[i];
     write_tile<Cache::normal, true>(keys, data.keys + first, count);
-    if constexpr (has_values<Value>) {
+    if constexpr (holds_value) {
+      held = group.broadcast(held, chunk.m_hand.payloads.value[0]);
+      if (keys.valid(0)) data.values[first + group.lane()] = held;
+    } else if constexpr (has_values<Value>) {
       auto values = keys.template like<Value>();
       for_each_index(
           values, [&](int i) { values[i] = data.values[first + chunk.m_hand.payloads.value[i]]; });
@@ -162,6 +171,18 @@ KOHORT_FUNCTION void subgroup_network_sort(const Team& team, const Data& data, i
     }
     team.barrier();
     return;
+  }
+
+  if constexpr (items == 4 && sizeof(Key) <= 4 && std::is_arithmetic_v<Key> &&
+                is_one_of<Compare, Less, Greater>) {
+    // A lone subgroup is faster with a longer chunk than with a merge through memory.
+    if (team.whole_subgroups() == 1 && count > lanes * items && count <= 2 * lanes * items) {
+      const Group group = team.subgroup();
+      if (group.id() == 0)
+        Chunk<Key, Value, 2 * items, Group, Compare>::run(group, data, 0, count, true, compare);
+      team.barrier();
+      return;
+    }
   }
 
   const auto total = static_cast<unsigned>(count);

@@ -10,12 +10,12 @@
 namespace Kohort::inline KOHORT_MODE {
 namespace Impl {
 
-template <class Caller, class T, class Op, class Item, class... Sources>
+template <class Caller, class T, class Op, class Item>
 KOHORT_FUNCTION T team_reduce(const Caller& caller, std::int64_t count, const Item& item,
-                              const T& initial, const Op& op, const Sources&... sources) {
+                              const T& initial, const Op& op) {
   require_team_callable<Caller, Op, T, T>();
   Partial<T, Op> total(initial);
-  total.add(reduce_on_engine<T>(caller, count, item, op, sources...), op);
+  total.add(reduce_on_engine<T>(caller, count, item, op), op);
   return total.value();
 }
 
@@ -30,7 +30,7 @@ KOHORT_FUNCTION T transform_reduce(const Caller& caller, const Items& items, T i
   const auto item = [&](std::int64_t i) {
     return transform(Impl::read<Impl::CallerBackend<Caller>>(source, i));
   };
-  return Impl::team_reduce(caller, Impl::length(items), item, initial, op, source);
+  return Impl::team_reduce(caller, Impl::length(items), item, initial, op);
 }
 
 /// By default, the inner product.
@@ -45,7 +45,7 @@ KOHORT_FUNCTION T transform_reduce(const Caller& caller, const Items& items, con
   const auto item = [&](std::int64_t i) {
     return transform(Impl::read<Backend>(a, i), Impl::read<Backend>(b, i));
   };
-  return Impl::team_reduce(caller, Impl::length(items), item, initial, op, a, b);
+  return Impl::team_reduce(caller, Impl::length(items), item, initial, op);
 }
 
 template <Impl::TeamCaller Caller, Impl::Sequence Items, class T, class Op = Plus>

@@ -14,8 +14,11 @@ struct Uninitialized {
   union {
     T value;
   };
+  /// On a GPU it starts as zeros, for the reason that Tile's constructor gives.
   KOHORT_FUNCTION Uninitialized() {
-  }  // NOLINT(modernize-use-equals-default): would construct `value`
+    KOKKOS_IF_ON_DEVICE(
+        (if constexpr (sizeof(T) <= 128) memset(static_cast<void*>(&value), 0, sizeof(T));))
+  }
 };
 
 KOHORT_FUNCTION void copy_bytes(void* destination, const void* source, std::size_t bytes) {

@@ -109,12 +109,14 @@ class ListedRuns : public RunTargets<Keys, Targets> {
 
   template <class Values>
   KOHORT_FUNCTION void add(const Values& values) const {
-    each_run([&](int run, T* address) {
+    auto sums = values.template like<T>();
+    for (int run = 0; run < m_runs; ++run) {
       auto sum = static_cast<T>(values[m_starts[run]]);
       for (int i = m_starts[run] + 1; i < m_starts[run + 1]; ++i)
         sum = Wrapping<Plus>{}(sum, static_cast<T>(values[i]));
-      Kohort::atomic_add(address, sum);
-    });
+      sums[run] = sum;
+    }
+    each_run([&](int run, T* address) { Kohort::atomic_add(address, sums[run]); });
   }
 
   KOHORT_FUNCTION void count() const {

@@ -78,8 +78,8 @@ class CpuBin {
       }
       for (int run = 0; run < runs.count; ++run) {
         KOHORT_RARELY(!is_below(runs.key(run), job.bins))
-            ? job.faults.record(piece.begin + runs.starts[run])
-            : void(counts[runs.key(run)] += runs.length(run));
+        ? job.faults.record(piece.begin + runs.starts[run])
+        : void(counts[runs.key(run)] += runs.length(run));
       }
     };
     in_pieces(part, count_piece, job.keys);

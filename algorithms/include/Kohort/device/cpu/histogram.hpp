@@ -30,15 +30,16 @@ class CpuHistogram {
             (m_workers == 1 || bins * m_workers <= larger<std::int64_t>(count / 2, 65536))),
         m_own(arena.take<Sum>(m_is_private ? m_share * m_workers : 0)) {}
 
+  /// Returns whether it makes the report.
   template <class Input, class Sums>
-  void run(const Input& samples, const Sums& sums) const {
+  bool run(const Input& samples, const Sums& sums, const ReportFault&) const {
     if (!m_is_private) {
       set_to_zero(m_context, sums, samples.bins);
       each_part(m_context, "count", m_workers, samples.count, [&](int, const Stretch& part) {
         each_sample(samples, part,
                     [&](auto bin, Sum weight) { Kokkos::atomic_add(&sums[bin], weight); });
       });
-      return;
+      return false;
     }
     each_part(m_context, "count", m_workers, samples.count, [&](int worker, const Stretch& part) {
       Sum* own = m_own + m_share * worker;
@@ -58,6 +59,7 @@ class CpuHistogram {
     };
     each_part(m_context, "add", workers_for(m_context, samples.bins * rows, 1 << 17), samples.bins,
               add_rows);
+    return false;
   }
 
  private:

@@ -17,7 +17,8 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-template <class Backend, class T, class Op>
+/// `Own` holds any one tile's total. The fewer its words, the sooner the clerk has read a page.
+template <class Backend, class T, class Op, class Own = T>
 class Chain {
  public:
   using Sum = Partial<T, Op>;
@@ -78,7 +79,7 @@ class Chain {
       for (int i = 8; i < smaller(Team::subgroups, groups); ++i)
         totals[i] = total = static_cast<T>(op(total, totals[i]));
       order_accesses();
-      if (!is_last(tile)) own_totals().post(tile, total);
+      if (!is_last(tile)) own_totals().post(tile, static_cast<Own>(total));
     }
     meanwhile();
     if (team.rank() == 0) {
@@ -126,7 +127,7 @@ class Chain {
   }
 
  private:
-  using OwnTotals = Board<Backend, T>;
+  using OwnTotals = Board<Backend, Own>;
   /// A line that many teams read is slow to write, so these lie apart.
   using RunningTotals = Board<Backend, T, 4>;
   /// The ticket counter has a cache line of its own.
@@ -187,10 +188,10 @@ class Chain {
       T total = blank<T>();
       if (team.rank() == team.size() - 1) slots.resigned = idle && hand_over(clerk, next);
       if (team.rank() < page) {
-        const LaneMask absent =
-            group.ballot(tile >= m_tiles - 1 || !own_totals().peek(tile, total));
+        Own own = blank<Own>();
+        const LaneMask absent = group.ballot(tile >= m_tiles - 1 || !own_totals().peek(tile, own));
         const int lanes = absent == 0 ? group.width : group.leader(absent);
-        total = scan_lanes(group, total, op, lanes);
+        total = scan_lanes(group, static_cast<T>(own), op, lanes);
         if (group.lane() == group.width - 1) {
           slots.totals.value[group.id()] = total;
           slots.gaps[group.id()] =

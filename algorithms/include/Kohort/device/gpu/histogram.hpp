@@ -4,6 +4,7 @@
 // Histograms on GPUs. Each team counts in scratch if the bins fit there, and otherwise straight
 // into the result with merged atomics.
 
+#include <Kohort/device/gpu/ticket.hpp>
 #include <Kohort/device/impl/samples.hpp>
 #include <Kohort/load.hpp>
 
@@ -29,11 +30,14 @@ class GpuHistogram {
     using Arrangement = std::conditional_t<counts_in_scratch,
                                            NaturalArrangement<Tiles::items, sizeof(Item)>, Striped>;
     using Plan = Kohort::Plan<
-        Exec, Tiles,
+        Exec, Tiles, SharedStep<std::int64_t>,
         Resident<Backend, Tiles::threads, (counts_in_scratch && sizeof(Item) >= 4 ? 2 : 0)>>;
     Input samples;
     Sums sums;
     ScratchArray<Local> scratch;
+    /// Unless null, the teams' counts meet here, and the last team hands them on and reports.
+    Zeros* zeros;
+    ReportFault report;
 
     KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
       const auto team = Plan::team(member);
@@ -56,9 +60,31 @@ class GpuHistogram {
       if constexpr (InScratch) {
         team.barrier();
         for (int bin = team.rank(); bin < bins; bin += team.size()) {
-          if (own[bin] != Local(0)) Kokkos::atomic_add(&sums[bin], static_cast<Sum>(own[bin]));
+          if (own[bin] != Local(0))
+            Kokkos::atomic_add(zeros == nullptr ? &sums[bin] : met() + bin,
+                               static_cast<Sum>(own[bin]));
         }
+        if (zeros != nullptr) hand_on(team, bins);
       }
+    }
+
+    KOHORT_FUNCTION Sum* met() const { return reinterpret_cast<Sum*>(zeros->chain); }
+
+    template <class Team>
+    KOHORT_FUNCTION void hand_on(const Team& team, int bins) const {
+      team.barrier();
+      if (team.rank() == 0) Kokkos::memory_fence();
+      if (take_ticket(team, &zeros->arrivals, shared_of<std::int64_t>(team)) !=
+          team.member().league_size() - 1)
+        return;
+      Kokkos::memory_fence();
+      for (int bin = team.rank(); bin < bins; bin += team.size()) {
+        sums[bin] = met()[bin];
+        met()[bin] = Sum(0);
+      }
+      if (team.rank() != 0) return;
+      zeros->arrivals = 0;
+      report(0);
     }
 
     template <class Team, class Place>
@@ -91,23 +117,26 @@ class GpuHistogram {
   GpuHistogram(const Context<Exec>& context, Arena&, std::int64_t, std::int64_t)
       : m_context(context) {}
 
+  /// Returns whether it makes the report. Few bins take one launch in all.
   template <class Input, class Sums>
-  void run(const Input& samples, const Sums& sums) const {
-    set_to_zero(m_context, sums, samples.bins);
-    if (samples.bins * sizeof(typename Kernel<Input, Sums, true>::Local) <= most_scratch) {
-      launch<Kernel<Input, Sums, true>>(samples, sums, samples.bins + 1);  // One more for strays.
-    } else {
-      launch<Kernel<Input, Sums, false>>(samples, sums, 0);
-    }
+  bool run(const Input& samples, const Sums& sums, const ReportFault& report) const {
+    using Local = typename Kernel<Input, Sums, true>::Local;
+    const bool in_scratch = samples.bins * sizeof(Local) <= most_scratch;
+    const bool at_once =
+        in_scratch && samples.count != 0 && samples.bins * sizeof(Sum) <= sizeof(Zeros::chain);
+    if (!at_once) set_to_zero(m_context, sums, samples.bins);
+    // One more bin takes the strays.
+    const ScratchArray<Local> scratch(in_scratch ? samples.bins + 1 : 0);
+    const auto launch = [&](const auto& kernel) {
+      launch_looping<1>(m_context, "count", samples.count, kernel, scratch);
+    };
+    Zeros* zeros = at_once ? m_context.zeros : nullptr;
+    in_scratch ? launch(Kernel<Input, Sums, true>{samples, sums, scratch, zeros, report})
+               : launch(Kernel<Input, Sums, false>{samples, sums, scratch, zeros, report});
+    return at_once;
   }
 
  private:
-  template <class Chosen, class Input, class Sums>
-  void launch(const Input& samples, const Sums& sums, std::int64_t in_scratch) const {
-    const ScratchArray<typename Chosen::Local> scratch(in_scratch);
-    launch_looping<1>(m_context, "count", samples.count, Chosen{samples, sums, scratch}, scratch);
-  }
-
   const Context<Exec>& m_context;
 };
 

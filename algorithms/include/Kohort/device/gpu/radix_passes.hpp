@@ -52,13 +52,17 @@ class RadixPasses {
   BitRange m_bits;
 };
 
-/// Counts the digits of all passes in one reading of the keys.
+/// Counts the digits of all passes in one reading of the keys, and clears the passes' states.
+///
+/// Each digit has a row of counters, one in each bank of scratch. Column c serves pass c modulo the
+/// number of passes, and neighbouring threads use neighbouring columns, so none wait for a bank.
 template <class Exec, class Order, class Keys, class Passes>
 struct CountDigitsKernel {
   using Backend = BackendFor<Exec>;
   using Key = typename Keys::value_type;
+  static constexpr int columns = 128 / sizeof(int);
   struct Shared {
-    int counts[Passes::most][Passes::digits];
+    int counts[Passes::digits][columns];
   };
   // Every team's counts meet on the same few lines in the end, so few large teams are faster.
   using Plan =
@@ -66,12 +70,17 @@ struct CountDigitsKernel {
   Keys keys;
   std::int64_t count;
   Passes passes;
+  std::uint64_t* states;
+  std::int64_t state_words;
 
   KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
     const auto team = Plan::team(member);
     int* counts = shared_of<Shared>(team).counts[0];
-    const int counters = passes.count() * Passes::digits;
-    for (int i = team.rank(); i < counters; i += team.size()) counts[i] = 0;
+    const int period = floor_power_of_two(2 * passes.count() - 1);
+    for (int i = team.rank(); i < Passes::digits * columns; i += team.size()) counts[i] = 0;
+    for (std::int64_t i = std::int64_t{member.league_rank()} * team.size() + team.rank();
+         i < state_words; i += std::int64_t{member.league_size()} * team.size())
+      states[i] = 0;
     team.barrier();
 
     const Key reference = keys[0];
@@ -80,10 +89,13 @@ struct CountDigitsKernel {
       const auto tile = load<NaturalArrangement<Plan::items, sizeof(Key)>>(team, keys, span);
       for_each_index(tile, [&](int i) { varying |= differing_bits(tile[i], reference); });
       KOHORT_NO_UNROLL
-      for (int pass = 0; pass < passes.count(); ++pass) {
+      for (int turn = 0; turn < period; ++turn) {
+        const int column = (team.rank() + turn) % columns;
+        const int pass = column & (period - 1);
+        if (pass >= passes.count()) continue;
         const auto digit = passes.template digit<Order>(pass);
-        int* own = counts + pass * Passes::digits;
-        for_each_index(tile, [&](int i) { Backend::increment(own + digit(tile[i])); });
+        for_each_index(
+            tile, [&](int i) { Backend::increment(counts + digit(tile[i]) * columns + column); });
       }
     };
     const std::int64_t step = std::int64_t{member.league_size()} * Plan::tile_size;
@@ -93,8 +105,12 @@ struct CountDigitsKernel {
     if (offset < count) add_tile(Span{offset, static_cast<int>(count - offset)});
 
     team.barrier();
-    for (int i = team.rank(); i < counters; i += team.size()) {
-      if (counts[i] != 0) Kokkos::atomic_add(passes.totals(0) + i, std::uint64_t(counts[i]));
+    for (int i = team.rank(); i < passes.count() * Passes::digits; i += team.size()) {
+      const int* row = counts + i % Passes::digits * columns;
+      std::uint64_t total = 0;
+      for (int turn = 0; turn < columns; turn += period)
+        total += row[(i * period + turn) % columns + i / Passes::digits];
+      if (total != 0) Kokkos::atomic_add(passes.totals(0) + i, total);
     }
     const std::uint64_t found = reduce(team.subgroup(), varying, BitOr{});
     if (team.subgroup().elect() && (found & ~Backend::observe(passes.differing())) != 0) {

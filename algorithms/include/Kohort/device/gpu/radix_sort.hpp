@@ -53,10 +53,10 @@ class GpuRadixSort {
       }
     }
     const Passes passes(m_words + m_tiles * Passes::digits, bits);
-    set_to_zero(m_context, m_words, words());
-    launch_looping<1>(
-        m_context, "count", m_count,
-        CountDigitsKernel<Exec, Order, decltype(data.keys), Passes>{data.keys, m_count, passes});
+    set_to_zero(m_context, passes.totals(0), Passes::words);
+    launch_looping<1>(m_context, "count", m_count,
+                      CountDigitsKernel<Exec, Order, decltype(data.keys), Passes>{
+                          data.keys, m_count, passes, m_words, m_tiles * Passes::digits});
     for (int pass = 0; pass < passes.count(); ++pass) {
       launch_teams(m_context, "pass", m_tiles,
                    SweepKernel<Exec, Order, Data>{data, m_spare, m_count, passes, m_words, pass});

@@ -85,12 +85,7 @@ struct SweepKernel {
   template <class Team, class Place>
   KOHORT_FUNCTION void sweep(const Team& team, Shared& shared, std::int64_t tile, const Place& span,
                              const Data& from, const Data& to) const {
-    // Working a digit out again is cheaper than a register to keep it in.
-    const auto digit = [place = passes.template digit<Order>(pass)](Key key) {
-      auto fresh = place;
-      fresh.mask = Backend::unhoisted(place.mask);
-      return fresh(key);
-    };
+    const auto digit = passes.template digit<Order>(pass);
     const auto keys = load<Ranked, Direct>(team, from.keys, span);
     auto ranks = keys.template like<int>();
     int start = 0;
@@ -129,10 +124,11 @@ struct SweepKernel {
       team.barrier();
       const auto values = from.values + span.offset + keys.position(0);
       for_each_index(keys, [&](int i) {
+        const std::uint32_t rank = ranks[i];
         if constexpr (Tiles::stages_values) {
-          start_item_copy<Backend>(moved + ranks[i], &values[keys.position(i) - keys.position(0)]);
+          start_item_copy<Backend>(moved + rank, &values[keys.position(i) - keys.position(0)]);
         } else {
-          moved[ranks[i]] = keys.position(i);
+          moved[rank] = keys.position(i);
         }
       });
       await_copies(team);

@@ -14,7 +14,7 @@ template <class Exec, class T>
 class GpuSelect {
   using Backend = BackendFor<Exec>;
   using Tiles = StripShape<Backend, sizeof(T), std::int64_t, 31>;
-  using Links = Chain<Backend, std::int64_t, Plus>;
+  using Links = Chain<Backend, std::int64_t, Plus, int>;
 
  public:
   struct Shared {

@@ -126,19 +126,26 @@ struct ShortRowsKernel {
       for (int i = 0; i < items; ++i) merge_level(rows[i], keys.value[i], staged, width);
     }
 
-    const auto move = [&]<class Items>(const Items& memory) KOHORT_INLINE_LAMBDA {
+    const auto move = [&]<class Items>(const Items& memory, const auto& item) KOHORT_INLINE_LAMBDA {
       using T = typename Items::value_type;
       auto* moved = reinterpret_cast<T*>(shared.staged);
       const auto mine = memory + team.rank();
       Uninitialized<T[items]> held;
-      each_item([&](int i) { held.value[i] = mine[position(0, i)]; });
+      each_item([&](int i) { held.value[i] = item(mine, i); });
       team.barrier();
       each_item([&](int i) { moved[rows[i].row_first + rows[i].place] = held.value[i]; });
       team.barrier();
       each_item([&](int i) { mine[position(0, i)] = moved[position(team.rank(), i)]; });
     };
-    move(own.keys);
-    if constexpr (has_values<Value>) move(own.values);
+    const auto fetch = [](const auto& mine, int i) { return read<Backend>(mine, position(0, i)); };
+    if constexpr (by_bits && std::is_integral_v<Key>) {
+      // An integer's probe differs from it by a fixed set of bits.
+      move(own.keys,
+           [&](const auto&, int i) { return static_cast<Key>(keys.value[i] ^ probe_of(Key(0))); });
+    } else {
+      move(own.keys, fetch);
+    }
+    if constexpr (has_values<Value>) move(own.values, fetch);
   }
 
   KOHORT_FUNCTION static Probe probe_of(const Key& key) {

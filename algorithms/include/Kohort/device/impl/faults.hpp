@@ -50,13 +50,20 @@ struct ReportFault {
   }
 };
 
-/// Ends a call whose kernels may have recorded a fault. One that waits throws `explain(index)`.
-template <class Call, class Explain>
-void finish_checked(const Call& call, const Explain& explain) {
+template <class Call>
+ReportFault fault_report(const Call& call) {
   std::int64_t* result = nullptr;
   if constexpr (Call::has_result) result = call.template result<std::int64_t>();
-  each_index(call, "report", 1, ReportFault{Faults(call), result});
-  call.finish(result, [&](std::int64_t index) {
+  return {Faults(call), result};
+}
+
+/// Ends a call whose kernels may have recorded a fault. One that waits throws `explain(index)`.
+/// `is_reported` says that the last kernel makes the call's `fault_report` itself.
+template <class Call, class Explain>
+void finish_checked(const Call& call, const Explain& explain, bool is_reported = false) {
+  const ReportFault report = fault_report(call);
+  each_index(call, "report", is_reported ? 0 : 1, report);
+  call.finish(report.result, [&](std::int64_t index) {
     if (index >= 0) call.template raise<std::out_of_range>(explain(std::to_string(index)));
   });
 }
