@@ -60,7 +60,7 @@ if(Kokkos_DEVICES MATCHES "CUDA|HIP|SYCL")
 endif()
 add_candidates(cpu tile CPU_TILE_BYTES 4096 8192 16384 32768)
 add_candidates(cpu scan CPU_SCAN_BYTES 65536 131072 262144 524288)
-add_candidates(cpu sort CPU_SORT_BYTES 163840 655360 2621440)
+add_candidates(cpu sort CPU_SORT_BYTES 81920 163840 655360)
 
 if(NOT any_group)
   message(FATAL_ERROR "KOHORT_TUNER_GROUPS ('${KOHORT_TUNER_GROUPS}') matches no group of this Kokkos")

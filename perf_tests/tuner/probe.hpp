@@ -10,6 +10,7 @@
 
 #include "candidate.hpp"
 #include "support/data.hpp"
+#include "support/functors.hpp"
 
 namespace Tuner {
 
@@ -62,11 +63,22 @@ bool holds_sums(const Arrays<T>& arrays, std::int64_t row) {
       });
 }
 
-/// Whether `out` holds the items of `in`, sorted within each `row`.
+/// Whether the first `count` items of `out` are the odd ones of `in`, in any order.
 template <class T>
-bool holds_sorted(const Arrays<T>& arrays, std::int64_t row) {
+bool holds_odd_items(const Arrays<T>& arrays, std::int64_t count) {
   const auto in = arrays.in, out = arrays.out;
-  const auto rises = KOKKOS_LAMBDA(std::int64_t i) { return i % row == 0 || out(i - 1) <= out(i); };
+  const auto change = KOKKOS_LAMBDA(std::int64_t i) {
+    return (i < count ? Bench::random_bits(out(i)) : 0) -
+           (Bench::IsOdd{}(in(i)) ? Bench::random_bits(in(i)) : 0);
+  };
+  return Bench::sum_of(in.size(), change) == 0;
+}
+
+/// Whether `out` holds the items of `in`, sorted.
+template <class T>
+bool holds_sorted(const Arrays<T>& arrays) {
+  const auto in = arrays.in, out = arrays.out;
+  const auto rises = KOKKOS_LAMBDA(std::int64_t i) { return i == 0 || out(i - 1) <= out(i); };
   const auto change = KOKKOS_LAMBDA(std::int64_t i) {
     return Bench::random_bits(out(i)) - Bench::random_bits(in(i));
   };

@@ -5,7 +5,6 @@
 #include <Kohort/device/select.hpp>
 
 #include "probe.hpp"
-#include "support/functors.hpp"
 
 namespace TUNER_NAMESPACE {
 
@@ -32,13 +31,7 @@ struct Select {
     Kohort::copy_if(*workspace, Kokkos::subview(kept, 0), arrays.in, arrays.out, Bench::IsOdd{});
   }
   bool correct(const Arrays<Word>& arrays) const {
-    const auto in = arrays.in, out = arrays.out;
-    const std::int64_t count = Bench::first_of(kept);
-    return Bench::sum_of(
-               in.size(), KOKKOS_LAMBDA(std::int64_t i) {
-                 return (i < count ? Bench::random_bits(out(i)) : 0) -
-                        (Bench::IsOdd{}(in(i)) ? Bench::random_bits(in(i)) : 0);
-               }) == 0;
+    return holds_odd_items(arrays, Bench::first_of(kept));
   }
 };
 

@@ -23,8 +23,7 @@ struct Sort {
                        : Kohort::sort_by_key(*workspace, arrays.out, values);
   }
   bool correct(const Arrays<Word>& arrays) const {
-    return holds_sorted(arrays, arrays.in.size()) &&
-           (values.size() == 0 || Bench::equal(values, arrays.out));
+    return holds_sorted(arrays) && (values.size() == 0 || Bench::equal(values, arrays.out));
   }
 };
 

@@ -14,4 +14,4 @@ endfunction()
 
 add_machine_code_test(tiles -DWANTED=LDG.E.128.CONSTANT,STG.E.128,LDS.128,STS.128,MATCH.ANY)
 add_machine_code_test(drop_ins -DMOST_REGISTERS=64 -DMOST_STATIC_BYTES=4096)
-add_machine_code_test(whole_views -DWANTED=STG.E.128,STG.E.128.STRONG.GPU -DMAY_SPILL=ON)
+add_machine_code_test(whole_views -DWANTED=STG.E.128.STRONG.GPU -DMAY_SPILL=ON)

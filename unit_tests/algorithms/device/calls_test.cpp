@@ -61,7 +61,7 @@ struct Calls {
             {"copy_if", [=](Workspace& w) { Kohort::copy_if(w, n, k, a, IsOdd{}); }},
             {"run_length_encode", [=](Workspace& w) { Kohort::run_length_encode(w, n, k, a, b); }},
             {"histogram", [=](Workspace& w) { Kohort::histogram(w, k, rows); }},
-            {"bin", [=](Workspace& w) { Kohort::stable_bin(w, k, rows, a); }},
+            {"stable_bin", [=](Workspace& w) { Kohort::stable_bin(w, k, rows, a); }},
             {"segmented_reduce", [=](Workspace& w) { Kohort::segmented_reduce(w, rows, k, b); }},
             {"segmented_sort", [=](Workspace& w) { Kohort::segmented_sort(w, rows, v); }},
             {"permute", [=](Workspace& w) { Kohort::permute(w, a, v); }},

@@ -29,7 +29,8 @@ class DigitRanker {
 
   /// Sets `ranks[i]` for the digits `digit(i)`, and calls `counted(digit, start, count)` once in
   /// the team for each digit. Without `stable`, items of one digit may come in any order.
-  template <class Team, class Ranks, class DigitOf, class Counted>
+  /// With `Tight`, a digit waits in its rank's register, which costs an instruction or two.
+  template <bool Tight = false, class Team, class Ranks, class DigitOf, class Counted>
   KOHORT_FUNCTION static void rank(const Team& team, Ranks& ranks, const DigitOf& digit,
                                    bool stable, const Counted& counted) {
     const auto group = team.subgroup();
@@ -49,25 +50,27 @@ class DigitRanker {
         group.barrier();
         if ((peers & higher_lanes) == 0) own[value] = rank + 1;
         group.barrier();
-        ranks[i] = with_digit(rank, value);
+        ranks[i] = Tight ? with_digit(rank, value) : rank;
       }
     } else {
       KOHORT_UNROLL
-      for (int i = 0; i < Items; ++i)
-        ranks[i] = with_digit(Backend::increment(own + digit(i)), digit(i));
+      for (int i = 0; i < Items; ++i) {
+        const int rank = Backend::increment(own + digit(i));
+        ranks[i] = Tight ? with_digit(rank, digit(i)) : rank;
+      }
     }
     team.barrier();
     counts_to_starts(team, counters, counted);
     team.barrier();
     KOHORT_UNROLL
     for (int i = 0; i < Items; ++i)
-      ranks[i] = own[ranks[i] >> rank_bits] + (ranks[i] & low_bits<int>(rank_bits));
+      ranks[i] = Tight ? own[ranks[i] >> rank_bits] + (ranks[i] & low_bits<int>(rank_bits))
+                       : own[digit(i)] + ranks[i];
   }
 
  private:
   static constexpr int rank_bits = 20;
 
-  /// A rank within the subgroup and its digit share a register.
   KOHORT_FUNCTION static int with_digit(int rank, unsigned value) {
     return Backend::unhoisted(rank + static_cast<int>(value << rank_bits));
   }

@@ -174,8 +174,8 @@ class Chain {
   template <class Team>
   KOHORT_FUNCTION void serve(const Team& team, Slots<Team::threads>& slots, int clerk,
                              const Sum& initial, const Op& op) const {
-    constexpr int page =
-        smaller(Team::threads, 128);  // Longer pages hinder the teams that post to them.
+    // Longer pages hinder the teams that post to them.
+    constexpr int page = smaller(Team::threads, 128);
     const auto group = team.subgroup();
     const bool ends_page = team.rank() == page - 1;
     team.barrier();

@@ -91,7 +91,7 @@ struct SweepKernel {
     int start = 0;
     int own = 0;
     // Invalid items take the last digit. No tile follows that could be misled by its count.
-    Ranker::rank(
+    Ranker::template rank<true>(
         team, ranks, [&](int i) { return keys.valid(i) ? digit(keys[i]) : digits - 1U; }, true,
         [&](int value, int first, int found) {
           start = first;

@@ -14,6 +14,8 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 template <class Backend, std::size_t ItemBytes, class Sum, int MostItems = 63>
 class StripShape {
   static constexpr std::size_t budget = KOHORT_TUNED_GPU_SCAN_BYTES;
+  /// Fixed, so that tuning does not change which items are accepted.
+  static constexpr std::size_t most_for_one_each = 35200;
   static constexpr std::size_t bytes(int team, int each) {
     return team * each * ItemBytes + divide_up(team, Backend::width) * sizeof(Sum);
   }
@@ -21,10 +23,10 @@ class StripShape {
  public:
   static constexpr int threads = [] {
     int team = KOHORT_TUNED_GPU_SCAN_THREADS;
-    while (team > 64 && bytes(team, 1) > budget) team /= 2;
+    while (team > 64 && bytes(team, 1) > smaller(budget, most_for_one_each)) team /= 2;
     return team;
   }();
-  static_assert(bytes(threads, 1) <= 35200,
+  static_assert(bytes(threads, 1) <= most_for_one_each,
                 "Kohort: on a GPU, whole-View algorithms take items of up to 256 bytes");
   static constexpr int items = smaller(
       odd_floor((larger(budget, bytes(threads, 1)) - bytes(threads, 0)) / (threads * ItemBytes)),
