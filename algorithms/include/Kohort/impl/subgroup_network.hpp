@@ -18,11 +18,12 @@ class Chunk {
   /// Only a key that strictly precedes moves down, so one that precedes none can fill missing
   /// places and save every guard.
   static constexpr bool pads = std::is_arithmetic_v<Key> && is_one_of<Compare, Less, Greater>;
+
+ public:
   /// Equal integers are indistinguishable.
   static constexpr bool by_extremes =
       std::is_integral_v<Key> && std::is_same_v<Compare, Less> && !has_values<Value>;
 
- public:
   /// Sorts the chunk if `unsorted`, and otherwise takes the last steps of a longer merge.
   template <class Data>
   KOHORT_FUNCTION static void run(const Group& group, const Data& data, unsigned first, int count,
@@ -43,16 +44,10 @@ class Chunk {
     }
     chunk.m_hand.count = pads ? Items : count - keys.position(0);
 
-    if (unsorted) chunk.m_hand.sort(compare);
-    // `lanes` take part in each merge; a longer merge enters the loop at its last round.
-    KOHORT_NO_UNROLL
-    for (int lanes = unsorted ? 2 : 2 * group.size(); !unsorted || lanes / 2 * Items < count;
-         lanes *= 2) {
-      if (unsorted) chunk.template cross<true>(lanes - 1, lanes / 2);
-      KOHORT_NO_UNROLL
-      for (int bit = lanes / 4; bit > 0; bit /= 2) chunk.template cross<false>(bit, bit);
-      chunk.m_hand.template finish_merge<Items / 2>(compare);
-      if (!unsorted) break;
+    if constexpr (Items == 1 && SubgroupHandle<Group>) {
+      unsorted ? chunk.sort_unrolled() : chunk.take_steps(false);
+    } else {
+      chunk.take_steps(unsorted);
     }
 
     KOHORT_UNROLL
@@ -70,9 +65,19 @@ class Chunk {
     }
   }
 
- private:
-  KOHORT_FUNCTION Chunk(const Group& group, int count, const Compare& compare)
-      : m_group(group), m_count(count), m_compare(compare) {}
+  /// Sorts each whole subgroup's share of a Blocked tile, whose invalid items hold `padding()`.
+  template <class Keys>
+  KOHORT_FUNCTION static void sort_in_registers(const Group& group, Keys& keys,
+                                                const Compare& compare) {
+    static_assert(pads && !has_values<Value>);
+    Chunk chunk(group, Group::width * Items, compare);
+    chunk.m_hand.count = Items;
+    KOHORT_UNROLL
+    for (int i = 0; i < Items; ++i) chunk.m_hand.keys.value[i] = keys[i];
+    chunk.sort_unrolled();
+    KOHORT_UNROLL
+    for (int i = 0; i < Items; ++i) keys[i] = chunk.m_hand.keys.value[i];
+  }
 
   KOHORT_FUNCTION static Key padding() {
     namespace KE = Kokkos::Experimental;
@@ -83,6 +88,39 @@ class Chunk {
       return rises ? KE::infinity_v<Key> : -KE::infinity_v<Key>;
     } else {
       return rises ? KE::finite_max_v<Key> : KE::finite_min_v<Key>;
+    }
+  }
+
+ private:
+  KOHORT_FUNCTION Chunk(const Group& group, int count, const Compare& compare)
+      : m_group(group), m_count(count), m_compare(compare) {}
+
+  KOHORT_FUNCTION void take_steps(bool unsorted) {
+    if (unsorted) m_hand.sort(m_compare);
+    // `lanes` take part in each merge; a longer merge enters the loop at its last round.
+    KOHORT_NO_UNROLL
+    for (int lanes = unsorted ? 2 : 2 * m_group.size(); !unsorted || lanes / 2 * Items < m_count;
+         lanes *= 2) {
+      if (unsorted) cross<true>(lanes - 1, lanes / 2);
+      KOHORT_NO_UNROLL
+      for (int bit = lanes / 4; bit > 0; bit /= 2) cross<false>(bit, bit);
+      m_hand.template finish_merge<Items / 2>(m_compare);
+      if (!unsorted) break;
+    }
+  }
+
+  /// The whole sort, for steps so light that the loops would take as long.
+  KOHORT_FUNCTION void sort_unrolled() {
+    m_hand.sort(m_compare);
+    KOHORT_UNROLL
+    for (int lanes = 2; lanes <= Group::width; lanes *= 2) {
+      if (lanes / 2 * Items >= m_count) break;
+      cross<true>(lanes - 1, lanes / 2);
+      KOHORT_UNROLL
+      for (int bit = Group::width / 4; bit > 0; bit /= 2) {
+        if (bit <= lanes / 4) cross<false>(bit, bit);
+      }
+      m_hand.template finish_merge<Items / 2>(m_compare);
     }
   }
 

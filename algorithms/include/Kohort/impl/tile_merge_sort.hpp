@@ -44,15 +44,16 @@ KOHORT_FUNCTION BlockedStaging<Tile> stage(const Team& team, const Tile& tile) {
   return staging;
 }
 
+/// Each `sorted_threads` threads, a power of two, may hold sorted items already.
 template <class Team, class Keys, class Values, class Compare>
 KOHORT_FUNCTION void merge_sort_blocked(const Team& team, Keys& keys, Values& values,
-                                        const Compare& compare) {
+                                        const Compare& compare, int sorted_threads = 0) {
   using Key = typename Keys::value_type;
   constexpr int items = Keys::items;
-  sort_within_threads(keys, values, compare);
+  if (sorted_threads == 0) sort_within_threads(keys, values, compare);
 
   KOHORT_NO_UNROLL
-  for (int threads = 1; threads * items < keys.count(); threads *= 2) {
+  for (int threads = larger(sorted_threads, 1); threads * items < keys.count(); threads *= 2) {
     const auto staged = stage(team, keys);
     [[maybe_unused]] int sources[items] = {};
     if (keys.valid(0)) {

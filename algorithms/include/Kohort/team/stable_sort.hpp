@@ -6,6 +6,7 @@
 
 #include <Kohort/impl/serial_sort.hpp>
 #include <Kohort/impl/sort_views.hpp>
+#include <Kohort/impl/subgroup_network.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 namespace Impl {
@@ -35,18 +36,27 @@ template <class Key, class Value, class Team, class Data, class Compare>
 KOHORT_FUNCTION std::int64_t sort_stretches_in_registers(const Team& team, const Data& data,
                                                          int count, const Compare& compare) {
   constexpr int items = merge_hand_size<Key, Value>;
+  using Network = Chunk<Key, Value, items, decltype(team.subgroup()), Compare>;
   const int stretch = team.size() * items;
   KOHORT_NO_UNROLL
   for (int first = 0; first < count; first += stretch) {
     Tile<Key, Layout<typename Team::backend_type, Team::threads, items, Blocked>> keys(
         team.rank(), smaller(count - first, stretch));
-    read_tile<Cache::normal, true>(keys, data.keys + first, blank<Key>());
+    read_tile<Cache::normal, true>(keys, data.keys + first, Network::padding());
     auto values = if_values(data.values, [&](const auto& source) {
       auto tile = keys.template like<Value>();
       read_tile<Cache::normal, true>(tile, source + first, blank<Value>());
       return tile;
     });
-    merge_sort_blocked(team, keys, values, compare);
+    int sorted_threads = 0;
+    // No one can tell that a network is not stable on integers alone, and it outruns the merges.
+    if constexpr (Network::by_extremes && sizeof(Key) <= 4) {
+      if (team.size() % Team::width == 0) {
+        Network::sort_in_registers(team.subgroup(), keys, compare);
+        sorted_threads = Team::width;
+      }
+    }
+    merge_sort_blocked(team, keys, values, compare, sorted_threads);
     write_tile<Cache::normal, true>(keys, data.keys + first, keys.count());
     if constexpr (has_values<Value>)
       write_tile<Cache::normal, true>(values, data.values + first, keys.count());
