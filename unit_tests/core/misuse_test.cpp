@@ -2,6 +2,7 @@
 // Mistakes that every build reports.
 
 #include <Kohort/exchange.hpp>
+#include <Kohort/load.hpp>
 #include <Kohort/scratch_copy.hpp>
 
 #include "support/death.hpp"
@@ -54,6 +55,21 @@ TEST(MisuseDeathTest, ACopyThatDoesNotFitIsNamed) {
   KOHORT_EXPECT_ABORT(launch(Kohort::with_scratch(team_policy(Space(), 1, {1}), array),
                              CopyIntoArray{array, in.view()}),
                       "3 items do not fit a View of 2");
+}
+
+struct LoadTooMuch {
+  using Plan = Kohort::Plan<Space, Kohort::Shape<1, 2>>;
+  const int* in;
+
+  KOKKOS_FUNCTION void operator()(const Plan::member_type& member) const {
+    Kohort::load(Plan::team(member), in, Kohort::Span{0, 3});
+  }
+};
+
+TEST(MisuseDeathTest, ASpanLongerThanTheTileIsNamed) {
+  const Input<int> in({1, 2, 3});
+  KOHORT_EXPECT_ABORT(launch(LoadTooMuch::Plan::policy(Space(), 1), LoadTooMuch{in.data()}),
+                      "a count of 3 does not fit a tile of 2");
 }
 
 TEST(Misuse, APolicyThatCannotRunThrowsWithTheFigures) {

@@ -35,6 +35,17 @@ void copy(const Source& in, const Destination& out) {
          Copy<Plan, Source, Destination, StoreHint, LoadOptions...>{in, out, length});
 }
 
+TEST(Sequences, TilesOfARowStartAtTheRow) {
+  constexpr int size = Plan::tile_size;
+  const auto span = [](int index) {
+    const auto [offset, count] = Plan::team_type::span(Kokkos::make_pair(7, size + 12), index);
+    return std::pair<std::int64_t, int>(offset, count);
+  };
+  EXPECT_EQ(span(0), std::make_pair(std::int64_t{7}, size));
+  EXPECT_EQ(span(1), std::make_pair(std::int64_t{7} + size, 5));
+  EXPECT_EQ(span(2).second, 0);
+}
+
 TEST(Sequences, CacheHintsChangeNoValue) {
   const auto values = random_items<int>(length);
   for (const int skew : {0, 1}) {

@@ -47,7 +47,8 @@ function(build_with text outcome pattern)
   expect(${outcome} "${pattern}" ${CMAKE_COMMAND} --build ${WORK_DIR}/consumer)
 endfunction()
 
-build_with("${written}#define KOHORT_TUNED_CPU_TILE_BYTES 2048\n" succeeds "")
+build_with("${written}#define KOHORT_TUNED_CPU_TILE_BYTES 2048\n#define KOHORT_TUNED_GPU_SCAN_BYTES 40000\n"
+           succeeds "")
 expect(succeeds "tile 512, sort ${chosen} " ${WORK_DIR}/consumer/consumer)
 build_with("#define KOHORT_TUNING_FORMAT 2\n#define KOHORT_TUNED_GPU_SORT_THREADS 100\n" fails
            "reads tuning headers of format 1.*KOHORT_TUNED_GPU_SORT_THREADS is a multiple of 64 from 256 to 512")
