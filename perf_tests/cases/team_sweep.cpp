@@ -80,7 +80,8 @@ void launch(const Rows& rows) {
 template <template <bool> class Call>
 bool add_sweep(const std::string& name) {
   // On a CPU these run at the speed of memory on both sides, so noise needs more rounds to settle.
-  const bool is_close = !on_gpu && (name == "copy" || name.ends_with("reduce"));
+  const bool is_close = !on_gpu && (name == "copy" || name == "adjacent_difference" ||
+                                    name == "unique" || name.ends_with("reduce"));
   for (const int row : sweep_lengths) {
     for (int repeat = 0; repeat < (is_close ? 9 : 1); ++repeat)
       add<Case>("sweep_" + name + "_" + std::to_string(row), on_gpu ? 25 : 24,

@@ -65,6 +65,17 @@ TYPED_TEST(TeamStableSort, PairsInLevelOne) {
   });
 }
 
+// On a CPU, the first keys are settled by insertion after two passes. The second promise the same,
+// but their high bytes agree, so the sort starts over.
+TEST(TeamStableSortTypes, KeysThatHighBytesNearlyOrder) {
+  const Trial<MainSpace> trial{MainSpace(), {Backend<MainSpace>::is_gpu ? 64 : 1}, 4000};
+  auto keys = random_items<int>(trial.length);
+  for (int i = 1; i < trial.length; i += 50) keys[i] = keys[i / 2];
+  check<Kohort::Greater, 1, true>(trial, keys);
+  for (int& key : keys) key = (key & ~0xff0000) | (key >> 8 & 0xff0000);
+  check<Kohort::Less, 1, true>(trial, keys);
+}
+
 TEST(TeamStableSortTypes, IntegersZerosAndLargeKeys) {
   for_trials<MainSpace>([](const auto& trial) {
     auto zeros = converted<float>(random_ints(trial.length, -1, 1));

@@ -86,18 +86,6 @@ KOHORT_FUNCTION void merge_pass(const To to, const From from, Index count, Index
   }
 }
 
-template <class Key, class Value, class Data, class Index>
-KOHORT_FUNCTION void swap_items(const Data& data, Index a, Index b) {
-  const Key key = data.keys[a];
-  data.keys[a] = static_cast<Key>(data.keys[b]);
-  data.keys[b] = key;
-  if constexpr (has_values<Value>) {
-    const Value value = data.values[a];
-    data.values[a] = static_cast<Value>(data.values[b]);
-    data.values[b] = value;
-  }
-}
-
 /// Sorts a few pairs, [first, last), stably.
 template <class Key, class Value, class Data, class Index, class Compare>
 KOHORT_FUNCTION void insertion_sort(const Data data, Index first, Index last,

@@ -3,87 +3,121 @@
 
 // One thread's radix sort, a byte at a time.
 
-#include <Kohort/radix_order.hpp>
+#include <Kohort/impl/pairs.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-/// The items of a tile, cursor or pointer of values, or NoValues.
-template <class Values>
-struct ValueOf {
-  using type = typename Values::value_type;
-};
+/// One thread's passes over `count` pairs.
+template <class Order, class Key>
+class SerialPasses {
+  static constexpr int digit_bits = 8;
+  static constexpr int digits = 1 << digit_bits;
 
-template <class T>
-struct ValueOf<T*> {
-  using type = T;
-};
+ public:
+  KOHORT_FUNCTION SerialPasses(int count, const BitRange& bits) : m_count(count), m_bits(bits) {}
 
-template <>
-struct ValueOf<NoValues> {
-  using type = NoValues;
-};
+  KOHORT_FUNCTION int size() const { return divide_up(m_bits.last - m_bits.first, digit_bits); }
 
-/// Keys with their values, which may be NoValues, behind subscripts.
-template <class Keys, class Values>
-struct Pairs {
-  Keys keys;
-  Values values;
-
-  template <class Other, class Index>
-  KOHORT_FUNCTION void copy_from(Index to, const Other& other, Index from) const {
-    keys[to] = other.keys[from];
-    if constexpr (has_values<Values>) values[to] = other.values[from];
-  }
-};
-
-template <class Keys, class Values>
-KOHORT_FUNCTION Pairs<Keys, Values> pairs(const Keys& keys, const Values& values) {
-  return {keys, values};
-}
-
-/// Sorts `count` pairs stably, through a `spare` of the same length, and says whether they end
-/// there. Skips bytes that all keys share.
-template <class Order, class Key, class Data, class Spare>
-KOHORT_FUNCTION bool serial_radix_passes(const Data& data, const Spare& spare, int count,
-                                         const BitRange bits) {
-  constexpr int digit_bits = 8;
-  constexpr int most_passes = sizeof(Key);
-  constexpr unsigned last_digit = (1U << digit_bits) - 1;
-  if (count < 2 || bits.first == bits.last) return false;
-  const int passes = divide_up(bits.last - bits.first, digit_bits);
-  const auto range = low_bits<RadixBits<Key>>(bits.last - bits.first);
-
-  unsigned counts[most_passes][last_digit + 1] = {};
-  for (int i = 0; i < count; ++i) {
-    const RadixBits<Key> own = ordered_bits<Order, Key>(data.keys[i]) >> bits.first & range;
-    for (int pass = 0; pass < most_passes; ++pass) {
-      if (pass < passes) ++counts[pass][own >> (pass * digit_bits) & last_digit];
+  /// Counts the digits of a pass and of the one below.
+  template <class Data>
+  KOHORT_FUNCTION void count_two(const Data data, int pass) {
+    const Digit<Order> high = digit(pass);
+    const Digit<Order> low = digit(larger(pass - 1, 0));
+    unsigned* highs = m_counts[pass + 1];
+    unsigned* lows = m_counts[pass];
+    for (int value = 0; value < digits; ++value) highs[value] = lows[value] = 0;
+    const std::int64_t count = m_count;
+    KOHORT_LONG_LOOP
+    for (std::int64_t i = 0; i < count; ++i) {
+      const Key key = data.keys[i];
+      ++highs[high(key)];
+      ++lows[low(key)];
     }
   }
 
-  bool in_spare = false;
-  for (int pass = 0; pass < smaller(passes, most_passes); ++pass) {
-    unsigned* next = counts[pass];
-    const Digit<Order> digit(bits, bits.first + pass * digit_bits, digit_bits);
-    if (next[digit(static_cast<Key>(data.keys[0]))] == static_cast<unsigned>(count)) continue;
-    for (unsigned value = 0, start = 0; value <= last_digit; ++value) {
+  /// The chance that two of the keys have the same digit in a pass that is counted.
+  KOHORT_FUNCTION float chance_of_tie(int pass) const {
+    std::uint64_t pairs = 0;
+    for (const unsigned here : m_counts[pass + 1]) pairs += std::uint64_t{here} * here;
+    return static_cast<float>(pairs - m_count) / m_count / (m_count - 1);
+  }
+
+  /// Makes a pass that is counted. False, and nothing moves, if all keys have one digit.
+  template <class To, class From>
+  KOHORT_FUNCTION bool deal(const To to, const From from, int pass) {
+    const Digit<Order> of = digit(pass);
+    const std::int64_t count = m_count;
+    unsigned* next = m_counts[pass + 1];
+    if (next[of(static_cast<Key>(from.keys[0]))] == count) return false;
+    for (unsigned value = 0, start = 0; value < digits; ++value) {
       const unsigned here = next[value];
       next[value] = start;
       start += here;
     }
-    const auto deal = [count, next, digit](const auto to, const auto from) {
-      KOHORT_LONG_LOOP
-      for (std::int64_t i = 0; i < count; ++i) {
-        const Key key = from.keys[i];
-        const std::int64_t place = next[digit(key)]++;
-        to.keys[place] = key;
-        if constexpr (has_values<decltype(to.values)>) to.values[place] = from.values[i];
-      }
-    };
-    in_spare ? deal(data, spare) : deal(spare, data);
-    in_spare = !in_spare;
+    KOHORT_LONG_LOOP
+    for (std::int64_t i = 0; i < count; ++i) {
+      const Key key = from.keys[i];
+      const std::int64_t place = next[of(key)]++;
+      to.keys[place] = key;
+      if constexpr (has_values<decltype(to.values)>) to.values[place] = from.values[i];
+    }
+    return true;
   }
-  return in_spare;
+
+  /// Sorts pairs that are nearly in order by insertion. Gives up, with equal keys still in their
+  /// order, after as many moves as there are pairs.
+  template <class Data>
+  KOHORT_FUNCTION bool settle(const Data data) const {
+    using Value = typename ValueOf<std::remove_const_t<decltype(data.values)>>::type;
+    const auto mask =
+        low_bits<RadixBits<Key>>(m_bits.last) & ~low_bits<RadixBits<Key>>(m_bits.first);
+    const auto order_at = [&](std::int64_t i) {
+      return ordered_bits<Order, Key>(data.keys[i]) & mask;
+    };
+    const std::int64_t count = m_count;
+    std::int64_t moves_left = count;
+    for (std::int64_t i = 1; i < count; ++i) {
+      if (!KOHORT_RARELY(order_at(i) < order_at(i - 1))) continue;
+      for (std::int64_t at = i; at > 0 && order_at(at) < order_at(at - 1); --at, --moves_left)
+        swap_items<Key, Value>(data, at - 1, at);
+      if (moves_left < 0) return false;
+    }
+    return true;
+  }
+
+ private:
+  KOHORT_FUNCTION Digit<Order> digit(int pass) const {
+    return {m_bits, m_bits.first + pass * digit_bits, digit_bits};
+  }
+
+  int m_count;
+  BitRange m_bits;
+  /// Row 0 takes the counts of the pass below the first.
+  unsigned m_counts[sizeof(Key) + 1][digits];
+};
+
+/// Sorts `count` pairs stably, through a `spare` of the same length, and says whether they end
+/// there. It deals by only as many high bytes as should leave few ties, and settles those by
+/// insertion. If they prove many, it starts over with all bytes.
+template <class Order, class Key, class Data, class Spare>
+KOHORT_FUNCTION bool serial_radix_passes(const Data& data, const Spare& spare, int count,
+                                         const BitRange& bits) {
+  if (count < 2 || bits.first == bits.last) return false;
+  SerialPasses<Order, Key> passes(count, bits);
+  bool in_spare = false;
+  for (float few_ties = 0.25F;; few_ties = -1) {
+    int lowest = passes.size();
+    for (auto ties = static_cast<float>(count); lowest > 0 && ties > few_ties;) {
+      if ((passes.size() - lowest--) % 2 == 0)
+        in_spare ? passes.count_two(spare, lowest) : passes.count_two(data, lowest);
+      if (lowest != 0) ties *= passes.chance_of_tie(lowest);
+    }
+    for (int pass = lowest; pass < passes.size(); ++pass) {
+      if (in_spare ? passes.deal(data, spare, pass) : passes.deal(spare, data, pass))
+        in_spare = !in_spare;
+    }
+    if (lowest == 0 || (in_spare ? passes.settle(spare) : passes.settle(data))) return in_spare;
+  }
 }
 
 /// The same, ending in `data`.

@@ -21,11 +21,9 @@ KOHORT_FUNCTION void copy_alone(std::int64_t count, const Source& source,
       const std::size_t bytes = count * sizeof(T);
       constexpr std::size_t step = 2 * widest_word;
       if (KOHORT_RARELY(bytes >= 8192)) return copy_bytes(to, from, bytes);
-      if (bytes >= step) {
-        // The last step overlaps the one before, which saves a loop over the rest.
-        for (std::size_t at = 0; at + step < bytes; at += step) {
-          copy_bytes(to + at, from + at, step);
-        }
+      if (bytes >= step && bytes <= 2 * step) {
+        // Two steps that overlap save a short row the set-up of a vector loop.
+        copy_bytes(to, from, step);
         return copy_bytes(to + bytes - step, from + bytes - step, step);
       }
     }

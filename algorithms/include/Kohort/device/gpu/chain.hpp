@@ -8,8 +8,8 @@
 // time. So each word has one reader, where a look-back by every team would crowd the same lines.
 //
 // The first team is the clerk. A clerk that has served every ticket hands the job to the next
-// ticket, so no team waits for one that has not started. Pages are fixed, so neither timing nor a
-// change of clerk alters how operands are grouped.
+// ticket, so no team waits for one that has not started. Tiles are scanned in fixed groups of a
+// subgroup's width, and groups are added from the left, so timing does not alter the bits.
 
 #include <Kohort/device/gpu/board.hpp>
 #include <Kohort/device/gpu/ticket.hpp>
@@ -177,13 +177,12 @@ class Chain {
     // Longer pages hinder the teams that post to them.
     constexpr int page = smaller(Team::threads, 128);
     const auto group = team.subgroup();
-    const bool ends_page = team.rank() == page - 1;
     team.barrier();
-    if (team.rank() == 0) slots.prefix.value = before(clerk / page * page, initial);
+    if (team.rank() == 0) slots.prefix.value = before(clerk & -Backend::width, initial);
     bool idle = false;
     KOHORT_NO_UNROLL
     for (int next = clerk; next < m_tiles - 1;) {
-      const int first = next & -page;
+      const int first = next & -Backend::width;
       const int tile = first + team.rank();
       T total = blank<T>();
       if (team.rank() == team.size() - 1) slots.resigned = idle && hand_over(clerk, next);
@@ -213,7 +212,7 @@ class Chain {
       }
       team.barrier();
       if (resigned) return;
-      if (ready == page && ends_page) slots.prefix.value = running;
+      if (team.rank() == (ready & -Backend::width) - 1) slots.prefix.value = running;
       idle = first + ready <= next;
       if (idle) Backend::pause(100);
       next = larger(next, first + ready);
