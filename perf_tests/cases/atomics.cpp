@@ -4,6 +4,7 @@
 #include <Kohort/keyed.hpp>
 #include <Kohort/load.hpp>
 #include <Kohort/plan.hpp>
+#include <array>
 
 #include "support/data.hpp"
 
@@ -28,7 +29,13 @@ KOKKOS_FORCEINLINE_FUNCTION T fetch_add(T* address, T value) {
 
 /// A GPU starts only so many teams a second, which hides the atomics of kernels with one item a
 /// thread.
-constexpr int several = 4;
+constexpr int several = 8;
+
+/// Neighbouring threads take neighbouring items, and 32 of them take one stretch.
+template <int Items>
+KOKKOS_FORCEINLINE_FUNCTION std::int64_t place_of(std::int64_t thread, int item) {
+  return (thread & -32) * Items + item * 32 + (thread & 31);
+}
 
 template <bool WithKohort, int Items = 1>
 void add_by_key(const Vector<int>& keys, const Vector<double>& values, const Vector<double>& sums) {
@@ -38,8 +45,8 @@ void add_by_key(const Vector<int>& keys, const Vector<double>& values, const Vec
         int key[Items];
         double value[Items];
         for (int i = 0; i < Items; ++i) {
-          key[i] = keys(thread + i * threads);
-          value[i] = values(thread + i * threads);
+          key[i] = keys(place_of<Items>(thread, i));
+          value[i] = values(place_of<Items>(thread, i));
         }
         for (int i = 0; i < Items; ++i) {
           WithKohort ? Kohort::atomic_add(&sums(key[i]), value[i])
@@ -135,18 +142,26 @@ void take_slots(Slots& data) {
   Kokkos::parallel_for(
       "slots", Range(0, threads), KOKKOS_LAMBDA(std::int64_t thread) {
         int key[Items];
-        for (int i = 0; i < Items; ++i) key[i] = Keyed ? keys(thread + i * threads) : 0;
+        for (int i = 0; i < Items; ++i) key[i] = Keyed ? keys(place_of<Items>(thread, i)) : 0;
         for (int i = 0; i < Items; ++i)
-          slots(thread + i * threads) = fetch_add<WithKohort>(&counters(key[i]), 1U);
+          slots(place_of<Items>(thread, i)) = fetch_add<WithKohort>(&counters(key[i]), 1U);
       });
+}
+
+/// Kokkos runs both ways, and Kohort's figure is that of the way that suits the case.
+template <class Case>
+std::vector<Run<Case>> both_ways(bool prefers_several, std::array<void (*)(Case&), 2> kohort,
+                                 std::array<void (*)(Case&), 2> kokkos) {
+  return {{prefers_several ? "kohort_one_item" : "kohort", kohort[0]},
+          {"kokkos_one_item", kokkos[0]},
+          {prefers_several ? "kohort" : "kohort_several", kohort[1]},
+          {"kokkos_several", kokkos[1]}};
 }
 
 template <bool Keyed>
 std::vector<Run<Slots>> slot_runs() {
-  return {{"kohort", take_slots<true, Keyed, several>},
-          {"kokkos", take_slots<false, Keyed, several>},
-          {"kohort_one_item", take_slots<true, Keyed, 1>},
-          {"kokkos_one_item", take_slots<false, Keyed, 1>}};
+  return both_ways<Slots>(Keyed, {take_slots<true, Keyed, 1>, take_slots<true, Keyed, several>},
+                          {take_slots<false, Keyed, 1>, take_slots<false, Keyed, several>});
 }
 
 const bool registered = [] {
@@ -156,13 +171,12 @@ const bool registered = [] {
              {"kokkos_one_item", add_each<false>}},
             8);
   if constexpr (on_gpu) {
-    const std::vector<Run<Sums>> adds{{"kohort", add_each<true, several>},
-                                      {"kokkos", add_each<false, several>},
-                                      {"kohort_one_item", add_each<true>},
-                                      {"kokkos_one_item", add_each<false>}};
-    add<Sums>("keyed_add_f64_coalesced", 26, adds, 0);
-    for (const int run : {1, 8, 4096})
-      add<Sums>("keyed_add_f64_runs" + std::to_string(run), 26, adds, run);
+    for (const int run : {0, 1, 8, 4096}) {
+      add<Sums>("keyed_add_f64_" + (run == 0 ? "coalesced" : "runs" + std::to_string(run)), 26,
+                both_ways<Sums>(run != 0, {add_each<true>, add_each<true, several>},
+                                {add_each<false>, add_each<false, several>}),
+                run);
+    }
     add<Slots>("counter_u32", 26, slot_runs<false>(), 0);
     add<Slots>("keyed_slot_u32_runs8", 26, slot_runs<true>(), 8);
   }

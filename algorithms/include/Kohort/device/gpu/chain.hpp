@@ -174,8 +174,8 @@ class Chain {
   template <class Team>
   KOHORT_FUNCTION void serve(const Team& team, Slots<Team::threads>& slots, int clerk,
                              const Sum& initial, const Op& op) const {
-    // Longer pages hinder the teams that post to them.
-    constexpr int page = smaller(Team::threads, 128);
+    // Longer pages hinder the teams that post to them, but large totals make each turn slow.
+    constexpr int page = smaller(Team::threads, sizeof(Own) > 8 ? 192 : 128);
     const auto group = team.subgroup();
     team.barrier();
     if (team.rank() == 0) slots.prefix.value = before(clerk & -Backend::width, initial);
