@@ -40,7 +40,12 @@ class ChunkEngine {
   template <class Destination, class Item>
   KOHORT_FUNCTION void generate(std::int64_t count, const Destination destination,
                                 const Item& item) const {
-    for_each(count, [&](std::int64_t i) { write<Backend>(destination, i, item(i)); });
+    const auto put = [&](std::int64_t i) { write<Backend>(destination, i, item(i)); };
+    if (Backend::is_gpu || size() != 1 || count < 128) return for_each(count, put);
+    // An item may treat index 0 apart. Vectors that start a whole line later stay aligned.
+    constexpr int head = 16;
+    for (std::int64_t i = 0; i < head; ++i) put(i);
+    for (std::int64_t i = head; i < count; ++i) put(i);
   }
 
   template <class T>

@@ -9,6 +9,15 @@
 namespace Kohort::inline KOHORT_MODE {
 namespace Impl {
 
+/// Two steps that overlap save a short row the set-up of a vector loop.
+template <std::size_t Step>
+KOHORT_FUNCTION bool try_two_steps(char* to, const char* from, std::size_t bytes) {
+  if (bytes < Step || bytes > 2 * Step) return false;
+  copy_bytes(to, from, Step);
+  copy_bytes(to + bytes - Step, from + bytes - Step, Step);
+  return true;
+}
+
 /// One CPU thread's copy.
 template <class Backend, class Source, class Destination>
 KOHORT_FUNCTION void copy_alone(std::int64_t count, const Source& source,
@@ -19,13 +28,8 @@ KOHORT_FUNCTION void copy_alone(std::int64_t count, const Source& source,
       const auto* from = reinterpret_cast<const char*>(source.first);
       auto* to = reinterpret_cast<char*>(destination.first);
       const std::size_t bytes = count * sizeof(T);
-      constexpr std::size_t step = 2 * widest_word;
       if (KOHORT_RARELY(bytes >= 8192)) return copy_bytes(to, from, bytes);
-      if (bytes >= step && bytes <= 2 * step) {
-        // Two steps that overlap save a short row the set-up of a vector loop.
-        copy_bytes(to, from, step);
-        return copy_bytes(to + bytes - step, from + bytes - step, step);
-      }
+      if (try_two_steps<32>(to, from, bytes) || try_two_steps<64>(to, from, bytes)) return;
     }
   }
   for (std::int64_t i = 0; i < count; ++i) write<Backend>(destination, i, read<Backend>(source, i));
