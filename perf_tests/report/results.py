@@ -23,6 +23,7 @@ class Measurement:
     seconds: float
     bytes_moved: float
     ratios: dict[str, float] = field(default_factory=dict)
+    date: str = ""
 
 
 @dataclass
@@ -73,8 +74,7 @@ class Machine:
         return found
 
     def add_file(self, path: Path) -> None:
-        """Ratios come from within one file. Where files overlap, the first time and the worst
-        ratio stand."""
+        """Ratios come from within one file. Where files overlap, the later run stands."""
         times: dict[tuple[str, int], dict[str, list[float]]] = defaultdict(dict)
         moved: dict[tuple[str, int], float] = {}
         try:
@@ -106,12 +106,16 @@ class Machine:
             if "kohort" not in sides:
                 continue
             own = statistics.median(sides["kohort"])
-            ratios = self.cases.setdefault(key, Measurement(own, moved[key])).ratios
+            ratios: dict[str, float] = {}
             for side, samples in sides.items():
                 peer = side.split("_")[0]
                 if peer != "kohort":
                     ratio = statistics.median(samples) / own
                     ratios[peer] = min(ratio, ratios.get(peer, ratio))
+            new = Measurement(own, moved[key], ratios, self.contexts[path.name].get("date", ""))
+            earlier, later = sorted((self.cases.get(key, new), new), key=lambda case: case.date)
+            later.ratios = earlier.ratios | later.ratios
+            self.cases[key] = later
 
 
 def read(path: Path) -> dict[str, Machine]:

@@ -48,6 +48,14 @@ class Report(unittest.TestCase):
         self.write("cpu_more.json", entry("job/kohort/8", 2), entry("job/ips4o/8", 8))
         self.assertIn("| 3.00 | 4.00 |", self.report(0, "show", self.folder))
 
+    def test_takes_a_repeated_case_from_the_later_run(self):
+        self.write("cpu.json", entry("job/kohort/8", 1), entry("job/kokkos/8", 3), date="2026-02")
+        again = entry("job/kohort/8", 2), entry("job/kokkos/8", 8)
+        for date, seconds, ratio in (("2026-01", 1, "3.00"), ("2026-03", 2, "4.00")):
+            self.write("cpu_again.json", *again, date=date)
+            text = self.report(0, "show", self.folder)
+            self.assertRegex(text, rf"\| 2\^3 \| {seconds} \|.* \| {ratio} \|")
+
     def test_plots_a_point_for_each_size(self):
         sides = (("kohort", 1), ("kokkos", 3))
         self.write(
