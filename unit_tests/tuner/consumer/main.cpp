@@ -7,6 +7,7 @@
 
 struct Warps {
   static constexpr int width = 32;
+  static constexpr int resident_threads = 2048;
 };
 
 // Under any tuning, a GPU's tiles hold items of every size up to 256 bytes.
