@@ -119,6 +119,18 @@ TYPED_TEST(WholeMergeSort, IsStableAndComparesOnlyItems) {
   }
 }
 
+TEST(SearchInParts, FindsEveryPointAndProbesOnlyTheRange) {
+  for (int high = 3; high < 90; ++high) {
+    for (int point = 3; point <= high; ++point) {
+      const auto before = [&](int i) {
+        EXPECT_TRUE(i >= 3 && i < high) << i;
+        return i < point;
+      };
+      ASSERT_EQ((Kohort::Impl::partition_point<int, 4>(3, high, before)), point) << high;
+    }
+  }
+}
+
 TEST(WholeMergeSortOfNans, EndsAndStaysInsideTheView) {
   auto keys = converted<float>(random_ints(long_sort(), 0, 99));
   for (float& key : keys) key = key < 30 ? std::nanf("") : key;

@@ -10,11 +10,11 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 
 /// Of the first `taken` items in the merge of `a(0..a_count)` and `b(0..b_count)`, how many are
 /// a's.
-template <class Index, class A, class B, class Compare>
+template <class Index, int Parts = 2, class A, class B, class Compare>
 KOHORT_FUNCTION Index merge_split(const A& a, Index a_count, const B& b, Index b_count, Index taken,
                                   const Compare& compare) {
-  return partition_point(larger<Index>(taken - b_count, 0), smaller(taken, a_count),
-                         [&](Index i) { return !compare(b(taken - 1 - i), a(i)); });
+  return partition_point<Index, Parts>(larger<Index>(taken - b_count, 0), smaller(taken, a_count),
+                                       [&](Index i) { return !compare(b(taken - 1 - i), a(i)); });
 }
 
 /// Two sorted neighbours, [first, middle) and [middle, last).

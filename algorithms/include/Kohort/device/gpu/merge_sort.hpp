@@ -67,10 +67,10 @@ struct RowMerges {
     const RowTile tile = rows[task];
     const auto keys = (in_spare(tile) ? spare : data).keys + tile.row_first;
     const auto pair = pair_around(tile);
-    splits[task] =
-        merge_split([&](std::int64_t i) { return keys[pair.first + i]; }, pair.middle - pair.first,
-                    [&](std::int64_t i) { return keys[pair.middle + i]; }, pair.last - pair.middle,
-                    tile.index * Tiles::size - pair.first, compare);
+    splits[task] = merge_split<std::int64_t, 4>(
+        [&](std::int64_t i) { return keys[pair.first + i]; }, pair.middle - pair.first,
+        [&](std::int64_t i) { return keys[pair.middle + i]; }, pair.last - pair.middle,
+        tile.index * Tiles::size - pair.first, compare);
   }
 };
 
@@ -188,7 +188,8 @@ class GpuMergeSort {
     Merges job{data, m_spare, m_rows, compare, m_splits, 0};
     launch_teams(m_context, "tiles", m_rows.tiles(), SortRowTilesKernel<Exec, Merges>{job});
     for (; job.width() < m_rows.count; ++job.pass) {
-      if (m_splits != nullptr) each_index(m_context, "split", m_rows.tiles(), job);
+      // Small teams spread the searches' scattered reads over more multiprocessors.
+      if (m_splits != nullptr) each_index<64>(m_context, "split", m_rows.tiles(), job);
       launch_teams(m_context, "merge", m_rows.tiles(), MergePassKernel<Exec, Merges>{job});
     }
   }

@@ -8,9 +8,9 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-template <class Exec, class Body>
+template <class Exec, int Threads, class Body>
 struct EachIndexKernel {
-  using Plan = Kohort::Plan<Exec, Shape<256, 1>>;
+  using Plan = Kohort::Plan<Exec, Shape<Threads, 1>>;
   Body body;
   std::int64_t count;
 
@@ -23,13 +23,13 @@ struct EachIndexKernel {
   }
 };
 
-/// Calls `body(i)` for each index below `count`.
-template <class Exec, class Body>
+/// Calls `body(i)` for each index below `count`. A GPU does so in teams of `Threads`.
+template <int Threads = 256, class Exec, class Body>
 void each_index(const Context<Exec>& context, const char* step, std::int64_t count,
                 const Body& body) {
   if (count <= 0) return;
   if constexpr (BackendFor<Exec>::is_gpu) {
-    launch_looping(context, step, count, EachIndexKernel<Exec, Body>{body, count});
+    launch_looping(context, step, count, EachIndexKernel<Exec, Threads, Body>{body, count});
   } else {
     each_part(context, step, workers_for(context, count), count, [&](int, const Stretch& own) {
       const Body copy = body;
