@@ -14,6 +14,8 @@ class KohortStep {
  public:
   using Plan = Kohort::Plan<Exec, Kohort::Keyed<double>, Kohort::DeviceShape<128, 4>,
                             Kohort::HostShape<1, 512>>;
+  using Search = Kohort::Plan<Exec, Kohort::Load<double>, Kohort::DeviceShape<128, 1>,
+                              Kohort::HostShape<1, 256>>;
   using Policy = Kokkos::TeamPolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>>;
 
   explicit KohortStep(Plasma<Exec>& plasma)
@@ -58,41 +60,47 @@ class KohortStep {
         });
   }
 
-  /// A team takes a cell, and brings the particles around it through scratch, a tile at a time.
+  /// A team takes a tile of particles. Their cells adjoin, so those around them in one row of the
+  /// grid hold one stretch of particles, which comes through scratch.
   void find_neighbours(const Neighbours<Exec>& neighbours) {
-    constexpr int tile = 128;
-    const Kohort::ScratchArray<double> staging(tile);
-    const auto x = m_plasma.now.x;
-    const auto y = m_plasma.now.y;
+    constexpr int room = 384;
+    const Kohort::ScratchArray<double> staging(room);
+    const auto all = m_plasma.now;
     const auto offsets = m_plasma.offsets;
     const Grid grid = m_plasma.grid;
-    const bool on_gpu = !std::is_same_v<typename Exec::memory_space, Kokkos::HostSpace>;
-    const Policy policy(m_plasma.exec, grid.cells(), on_gpu ? 32 : 1);
-    Kokkos::deep_copy(m_plasma.exec, neighbours.counts, 0);
+    const int count = m_plasma.count;
+    // Crowded tiles take longer, hence a dynamic schedule. This plan has no scratch of its own.
+    const Policy policy(m_plasma.exec, static_cast<int>(Search::tiles(count)), +Search::threads);
     Kokkos::parallel_for(
         "particles::kohort::neighbours", Kohort::with_scratch(policy, staging, staging),
         KOKKOS_LAMBDA(const typename Policy::member_type& member) {
-          const auto near_x = staging.view(member);
-          const auto near_y = staging.view(member);
-          const int cell = member.league_rank();
+          const auto team = Search::team(member);
+          const auto own = team.span(count);
+          const auto near_x = staging.view(member), near_y = staging.view(member);
+          const auto x = Kohort::load(team, all.x, own), y = Kohort::load(team, all.y, own);
+          const auto cells = Kohort::load(team, all.cell, own);
+          auto found = Kohort::transform(cells, [](int) { return 0; });
           for (int step = -1; step <= 1; ++step) {
-            const auto row = grid.row_near(cell, step);
-            for (int first = offsets(row.first); first < offsets(row.second); first += tile) {
-              const Kohort::Span span{first, Kokkos::min(offsets(row.second) - first, +tile)};
-              Kohort::copy_to_scratch(member, x, span, near_x);
-              Kohort::copy_to_scratch(member, y, span, near_y);
-              Kokkos::parallel_for(
-                  Kokkos::TeamThreadRange(member, offsets(cell), offsets(cell + 1)), [&](int i) {
-                    const double own_x = x(i), own_y = y(i);
-                    int found = neighbours.counts(i);
-                    for (int j = 0; j < span.count; ++j) {
-                      if (are_near(near_x(j) - own_x, near_y(j) - own_y) && first + j != i)
-                        neighbours.add(i, found, first + j);
-                    }
-                    neighbours.counts(i) = found;
-                  });
+            const auto around =
+                grid.cells_near(all.cell(own.offset), all.cell(own.offset + own.count - 1), step);
+            const int end = offsets(around.second);
+            for (int first = offsets(around.first); first < end; first += room) {
+              const Kohort::Span staged{first, Kokkos::min(end - first, +room)};
+              Kohort::copy_to_scratch(member, all.x, staged, near_x);
+              Kohort::copy_to_scratch(member, all.y, staged, near_y);
+              Kohort::for_each_index(cells, [&](int i) {
+                const int particle = static_cast<int>(own.offset) + cells.position(i);
+                const auto row = grid.row_near(cells[i], step);
+                const double own_x = x[i], own_y = y[i];
+                const int last = Kokkos::min(offsets(row.second) - first, staged.count);
+                for (int j = Kokkos::max(offsets(row.first) - first, 0); j < last; ++j) {
+                  if (are_near(near_x(j) - own_x, near_y(j) - own_y) && first + j != particle)
+                    neighbours.add(particle, found[i], first + j);
+                }
+              });
             }
           }
+          Kohort::store(team, found, neighbours.counts, own);
         });
   }
 

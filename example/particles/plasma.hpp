@@ -73,6 +73,12 @@ struct Grid {
     return {row * side + Kokkos::max(cell % side - 1, 0),
             row * side + Kokkos::min(cell % side + 2, side)};
   }
+
+  /// One range that holds `row_near` of every cell from `first` to `last`.
+  KOKKOS_FUNCTION Kokkos::pair<int, int> cells_near(int first, int last, int step) const {
+    return {Kokkos::clamp(first + step * side - 1, 0, cells()),
+            Kokkos::clamp(last + step * side + 2, 0, cells())};
+  }
 };
 
 KOKKOS_INLINE_FUNCTION bool are_near(double dx, double dy) {
