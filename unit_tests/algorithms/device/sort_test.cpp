@@ -119,14 +119,23 @@ TYPED_TEST(WholeMergeSort, IsStableAndComparesOnlyItems) {
   }
 }
 
+struct CountingProbes {
+  int point;
+  int* probes;
+
+  KOKKOS_FUNCTION bool operator()(int i) const {
+    ++probes[i];
+    return i < point;
+  }
+};
+
 TEST(SearchInParts, FindsEveryPointAndProbesOnlyTheRange) {
-  for (int high = 3; high < 90; ++high) {
-    for (int point = 3; point <= high; ++point) {
-      const auto before = [&](int i) {
-        EXPECT_TRUE(i >= 3 && i < high) << i;
-        return i < point;
-      };
-      ASSERT_EQ((Kohort::Impl::partition_point<int, 4>(3, high, before)), point) << high;
+  for (int high = 1; high < 90; ++high) {
+    for (int point = 1; point <= high; ++point) {
+      std::vector<int> probes(high + 1);
+      const CountingProbes before{point, probes.data()};
+      ASSERT_EQ((Kohort::Impl::partition_point<int, 4>(1, high, before)), point) << high;
+      ASSERT_EQ(probes.front() + probes.back(), 0) << high;
     }
   }
 }
