@@ -40,8 +40,8 @@ void arrangements(const Roomy::team_type& team, Kokkos::View<int*, Exec> view) {
 
 void memory(const Roomy::team_type& team, Scratch scratch, Kokkos::View<int**, Exec> matrix,
             const std::string* text) {
-  store<ReadOnly>(team, team.tile<int>(), matrix.data(),
-                  Span{0, 1});                 // error: cannot write read-only
+  const auto tile = team.tile<int>();
+  store<ReadOnly>(team, tile, matrix.data(), Span{0, 1});  // error: cannot write read-only
   load<Streaming>(team, scratch, Span{0, 1});  // error: cache hints are for global memory
   read_only(scratch);                          // error: Kohort::read_only is for global memory
   load(team, matrix, Span{0, 1});              // error: Kohort takes Views of rank 1
