@@ -17,6 +17,9 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 
 inline constexpr std::size_t cache_line = 64;
 
+/// GCC drops a call to a function that only prefetches, unless it also has a statement like this.
+inline void keep_prefetch() { asm volatile(""); }
+
 /// Starts taking a cache line for writing. Compilers emit this instruction only for a named CPU,
 /// but every x86-64 accepts it.
 inline void host_prefetch_for_write(const void* address) {
@@ -24,10 +27,14 @@ inline void host_prefetch_for_write(const void* address) {
   asm volatile("prefetchw (%0)" : : "r"(address));
 #else
   __builtin_prefetch(address, 1);
+  keep_prefetch();
 #endif
 }
 
-inline void host_prefetch(const void* address) { __builtin_prefetch(address, 0, 2); }
+inline void host_prefetch(const void* address) {
+  __builtin_prefetch(address, 0, 2);
+  keep_prefetch();
+}
 
 /// Requests, into the second-level cache, the memory some way beyond `bytes` at `address`. A CPU's
 /// own prefetcher stops at each page, and has few requests in flight.
