@@ -13,8 +13,13 @@ struct KeepIf {
   Predicate predicate;
 
   template <class T>
-  KOHORT_FUNCTION bool operator()(std::int64_t, const T& item) const {
+  KOHORT_FUNCTION bool passes(const T& item) const {
     return static_cast<bool>(predicate(item)) == Wanted;
+  }
+
+  template <class T>
+  KOHORT_FUNCTION bool operator()(std::int64_t, const T& item) const {
+    return passes(item);
   }
 };
 
@@ -39,6 +44,12 @@ struct WriteAtRank {
   template <class T>
   KOHORT_FUNCTION void operator()(std::int64_t rank, std::int64_t, const T& item) const {
     if (rank < room) write<Backend>(destination, rank, item);
+  }
+
+  /// On a CPU, for consecutive ranks.
+  template <class T>
+  KOHORT_FUNCTION void take_run(std::int64_t rank, const T* items, int count) const {
+    if (rank < room) write_run<Backend>(destination + rank, items, clamp_count(room - rank, count));
   }
 };
 

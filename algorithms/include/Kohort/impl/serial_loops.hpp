@@ -3,6 +3,7 @@
 
 // One thread's reduction, scan and selection of a stretch of a sequence.
 
+#include <Kohort/backend/host_vector.hpp>
 #include <Kohort/impl/partial.hpp>
 #include <Kohort/impl/passing.hpp>
 #include <Kohort/impl/pieces.hpp>
@@ -54,6 +55,30 @@ KOHORT_FUNCTION Partial<T, Op> serial_scan(Stretch stretch, const Source source,
   return Partial<T, Op>(running);
 }
 
+/// Whether a CPU can pack a selection's items in vectors, and hand them on together.
+template <class Source, class Keep, class Accept, class T = typename Source::value_type>
+inline constexpr bool packs_runs = Source::in_memory&& packs_in_vectors<T>&& requires(
+    const Keep& keep, const Accept& accept, const T* items) {
+  keep.passes(*items);
+  accept.take_run(0, items, 0);
+};
+
+template <class Source, class Keep, class Accept>
+__attribute__((noinline)) std::int64_t select_in_vectors(const Stretch stretch, const Source source,
+                                                         std::int64_t kept, const Keep keep,
+                                                         const Accept accept) {
+  const auto take = [&](const Stretch& piece) {
+    const auto* items = source.first + piece.begin;
+    Uninitialized<typename Source::value_type[piece_items]> packed;
+    const int size = host_pack(items, static_cast<int>(piece.end - piece.begin), +packed.value,
+                               [&](int i) { return keep.passes(items[i]); });
+    accept.take_run(kept, +packed.value, size);
+    kept += size;
+  };
+  in_pieces(stretch, take, source);
+  return kept;
+}
+
 /// Calls `accept(rank, index, item)` for items that pass `keep(index, item)`, and `reject` for the
 /// others, where `kept` items passed before the stretch. Returns that count after it.
 template <class Backend, class Source, class Keep, class Accept, class Reject>
@@ -72,6 +97,11 @@ KOHORT_FUNCTION std::int64_t serial_select(const Stretch& stretch, const Source 
       }
     }
   } else {
+    if constexpr (!rejects && packs_runs<Source, Keep, Accept>) {
+      KOKKOS_IF_ON_HOST((if (stretch.end - stretch.begin >= Passing::least && source.contiguous()) {
+        return select_in_vectors(stretch, source, kept, keep, accept);
+      }))
+    }
     const auto send = [&](const Passing& listed, std::int64_t first, std::int64_t rank,
                           const auto output) {
       const int size = listed.size();

@@ -3,14 +3,7 @@
 
 // Loops that compilers do not vectorise by themselves.
 
-#include <Kohort/backend/host_memory.hpp>
-
-#if defined(KOHORT_IMPL_HAS_SSE2) && defined(__AVX2__)
-#include <immintrin.h>
-
-#include <array>
-#define KOHORT_IMPL_HAS_AVX2
-#endif
+#include <Kohort/backend/host_words.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -37,32 +30,62 @@ int host_running_sums([[maybe_unused]] const T* items, [[maybe_unused]] int coun
   return done;
 }
 
+/// Whether `host_pack` has vectors for items of this type.
+template <class T>
+inline constexpr bool packs_in_vectors =
+#ifdef KOHORT_IMPL_HAS_WORDS
+    std::is_trivially_copyable_v<T> && (sizeof(T) == 4 || sizeof(T) == 8);
+#else
+    false;
+#endif
+
+/// Copies the items that pass `test(i)` to `to`, in order, and counts them. `to` has room for all,
+/// and may be `items` or lie before it.
+template <class T, class Test>
+int host_pack(const T* items, int count, T* to, const Test& test) {
+  std::ptrdiff_t kept = 0;
+  int done = 0;
+#ifdef KOHORT_IMPL_HAS_WORDS
+  if constexpr (packs_in_vectors<T>) {
+    constexpr int lanes = sizeof(Words) / sizeof(T), least = 4 * lanes, most = 256;
+    while (count - done >= least) {
+      const int size = std::min((count - done) & -least, +most);
+      // The tests, on their own, vectorise.
+      alignas(Words) std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t> passes[most];
+      for (int i = 0; i < size; ++i) passes[i] = test(done + i) ? -1 : 0;
+      const T* from = items + done;
+      for (std::ptrdiff_t first = 0; first < size; first += least) {
+        for (std::ptrdiff_t i = first; i < first + least; i += lanes) {
+          const unsigned mask = true_lanes(load_words(passes + i));
+          store_words(to + kept, lanes_first(mask, load_words(from + i)));
+          kept += __builtin_popcountll(mask) / (sizeof(T) / 4);
+        }
+      }
+      done += size;
+    }
+  }
+#endif
+  for (; done < count; ++done) {
+    const bool passes = test(done);
+    to[kept] = items[done];
+    kept += passes ? 1 : 0;
+  }
+  return static_cast<int>(kept);
+}
+
 /// Removes `value` from `count` words, keeping the others in order, and returns how many are left.
 /// A CPU that cannot do this in vectors removes none, and no CPU removes any of the last few.
 inline int host_drop_value([[maybe_unused]] std::uint32_t* words, int count,
                            [[maybe_unused]] std::uint32_t value) {
-#ifdef KOHORT_IMPL_HAS_AVX2
-  constexpr int lanes = 8;
-  // For each mask of dropped lanes, the other lanes' numbers, a byte each.
-  static constexpr auto others = [] {
-    std::array<std::uint64_t, 1 << lanes> table{};
-    for (unsigned mask = 0; mask < table.size(); ++mask) {
-      for (int lane = lanes - 1; lane >= 0; --lane) {
-        if ((mask >> lane & 1U) == 0) table[mask] = table[mask] << 8U | static_cast<unsigned>(lane);
-      }
-    }
-    return table;
-  }();
-  const __m256i dropped = _mm256_set1_epi32(static_cast<int>(value));
+#ifdef KOHORT_IMPL_HAS_WORDS
   const std::uint32_t* from = words;
   std::uint32_t* to = words;
-  for (; count >= lanes; count -= lanes, from += lanes) {
-    const __m256i own = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from));
-    const int mask = _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(own, dropped)));
-    const __m256i order =
-        _mm256_cvtepu8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(&others[mask])));
-    _mm256_storeu_si256(reinterpret_cast<__m256i*>(to), _mm256_permutevar8x32_epi32(own, order));
-    to += lanes - __builtin_popcount(mask);
+  KOHORT_LONG_LOOP
+  for (; count >= word_lanes; count -= word_lanes, from += word_lanes) {
+    const Words own = load_words(from);
+    const unsigned others = true_lanes(own == static_cast<std::int32_t>(value)) ^ 0xffU;
+    store_words(to, lanes_first(others, own));
+    to += __builtin_popcountll(others);
   }
   for (; count > 0; --count) *to++ = *from++;
   return static_cast<int>(to - words);

@@ -3,6 +3,7 @@
 
 // Saying which items of a tile take part.
 
+#include <Kohort/backend/host_vector.hpp>
 #include <Kohort/impl/passing.hpp>
 #include <Kohort/tile.hpp>
 
@@ -61,6 +62,9 @@ KOHORT_FUNCTION int pack_selected(const Items& tile, const Keep& keep,
     for_each_index(tile, [&](int i) {
       if (is_selected(tile, keep, i)) packed[count++] = tile[i];
     });
+  } else if constexpr (packs_in_vectors<typename Items::value_type>) {
+    KOKKOS_IF_ON_HOST((count = host_pack(tile.data(), tile.own_count(), packed,
+                                         [&](int i) { return is_selected(tile, keep, i); });))
   } else {
     for (int first = 0, own = tile.own_count(); first < own; first += Passing::most) {
       const Passing selected(smaller(own - first, Passing::most),

@@ -4,6 +4,7 @@
 // Selection on CPUs. In place, a worker's output is another's input, so each block waits in a
 // buffer from the round that reads it to the next.
 
+#include <Kohort/backend/host_vector.hpp>
 #include <Kohort/device/cpu/outlet.hpp>
 #include <Kohort/device/cpu/rounds.hpp>
 #include <Kohort/device/impl/selection.hpp>
@@ -101,6 +102,16 @@ class CpuSelect {
       if constexpr (Rejects) rejected[i - passed] = item;
       passed += keep ? 1 : 0;
     };
+    if constexpr (!Rejects && Holds<Source, T> && packs_in_vectors<T>) {
+      if (from.contiguous()) {
+        if (stretch.begin == 0) take(0, true);
+        const int taken = stretch.begin == 0 ? 1 : 0;
+        const MemoryCursor<const T, false> rest{from.first + taken, 1};
+        return static_cast<int>(passed) + host_pack(rest.first, static_cast<int>(count) - taken,
+                                                    kept + passed,
+                                                    [&](int i) { return rule(rest, i, false); });
+      }
+    }
     take(0, stretch.begin == 0);
     KOHORT_LONG_LOOP
     for (std::int64_t i = 1; i < count; ++i) take(i, false);
