@@ -3,7 +3,7 @@
 
 // One thread's radix sort, a byte at a time.
 
-#include <Kohort/impl/pairs.hpp>
+#include <Kohort/impl/word_sort.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -120,11 +120,17 @@ KOHORT_FUNCTION bool serial_radix_passes(const Data& data, const Spare& spare, i
   }
 }
 
-/// The same, ending in `data`.
+/// The same, ending in `data` or, if the pairs are to move, in `spare`.
 template <class Order, class Key, class Data, class Spare>
 KOHORT_FUNCTION void serial_radix_sort(const Data& data, const Spare& spare, int count,
-                                       const BitRange& bits) {
-  if (serial_radix_passes<Order, Key>(data, spare, count, bits)) {
+                                       const BitRange& bits, bool moves = false) {
+  if (try_word_sort<Order, Key>(data, spare, count, bits, moves) ||
+      serial_radix_passes<Order, Key>(data, spare, count, bits) == moves) {
+    return;
+  }
+  if (moves) {
+    for (int i = 0; i < count; ++i) spare.copy_from(i, data, i);
+  } else {
     for (int i = 0; i < count; ++i) data.copy_from(i, spare, i);
   }
 }

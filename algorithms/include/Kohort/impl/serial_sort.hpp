@@ -47,6 +47,8 @@ KOHORT_FUNCTION void serial_stable_sort(const Data& data, const Spare& spare, in
       serial_radix_sort<RadixOrderOf<Compare>, Key>(data, spare, count, all_bits<Key>());
       return;
     }
+    if (try_word_sort<RadixOrderOf<Compare>, Key>(data, spare, count, all_bits<Key>(), false))
+      return;
   }
   serial_merge_sort<Key>(data, spare, static_cast<std::int64_t>(count), compare);
 }

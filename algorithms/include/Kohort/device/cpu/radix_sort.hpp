@@ -2,7 +2,7 @@
 #pragma once
 
 // The radix sort of a whole View on CPUs. It splits the keys by their highest varying byte until
-// a bucket fits a core's cache, and one worker then sorts the bucket from its lowest byte up.
+// a bucket fits a core's cache, and one worker then sorts the bucket.
 
 #include <Kohort/device/cpu/workers.hpp>
 #include <Kohort/device/impl/sort_data.hpp>
@@ -65,12 +65,8 @@ class CpuRadixSort {
       Tally tally;
       return split(bucket, 1, &tally);
     }
-    const auto count = static_cast<int>(bucket.count);
-    if (serial_radix_passes<Order, Key>(bucket.here, bucket.there, count, bucket.bits) !=
-        bucket.move) {
-      bucket.move ? copy_pairs(bucket.there, bucket.here, {0, count})
-                  : copy_pairs(bucket.here, bucket.there, {0, count});
-    }
+    serial_radix_sort<Order, Key>(bucket.here, bucket.there, static_cast<int>(bucket.count),
+                                  bucket.bits, bucket.move);
   }
 
   /// A single worker is one that is already running.
