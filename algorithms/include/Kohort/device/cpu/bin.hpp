@@ -28,6 +28,7 @@ template <class Exec, class Job, bool IsStable>
 class CpuBin {
   using Offset = typename Job::Offset;
   using Index = typename decltype(Job::permutation)::value_type;
+  static constexpr int short_run = 16;
 
  public:
   CpuBin(const Context<Exec>& context, Arena& arena, std::int64_t count, std::int64_t bins)
@@ -135,6 +136,20 @@ class CpuBin {
         places[run] = next[runs.key(run)];
         next[runs.key(run)] += runs.length(run);
         host_prefetch_for_write(&job.permutation[places[run]]);
+      }
+      const auto count = static_cast<int>(piece.end - piece.begin);
+      if (short_run * runs.count > count) {
+        // A loop for each run would mostly end in a wrong guess of the branch predictor.
+        for (int run = 0; run < runs.count; ++run) places[run] -= runs.starts[run];
+        const Offset* shift = places;
+        auto key = runs.key(0);
+        KOHORT_LONG_LOOP
+        for (int i = 0; i < count; ++i) {
+          const auto own = read<CpuBackend>(runs.keys, i);
+          shift += own != std::exchange(key, own) ? 1 : 0;
+          job.permutation[static_cast<Offset>(*shift + i)] = static_cast<Index>(piece.begin + i);
+        }
+        return;
       }
       for (int run = 0; run < runs.count; ++run) {
         const auto to = job.permutation + places[run];

@@ -20,9 +20,17 @@ struct CpuGather {
     const std::int64_t pieces = divide_up(job.count, piece_rows);
     each_part(context, step, workers_for(context, job.count), pieces, [&](int, const Stretch& own) {
       const Job copy = job;
-      in_pieces<piece_rows>(
-          {own.begin * piece_rows, smaller(own.end * piece_rows, job.count)},
-          [&](const Stretch& piece) { move_piece(copy, piece, streams); }, job.permutation);
+      // Each piece's rows are requested while the one before is moved.
+      Sources turns[2];
+      int turn = 0;
+      const auto next_piece = [&](const Stretch& piece) {
+        request(copy, piece, turns[turn]);
+        turn = 1 - turn;
+        move_piece(copy, turns[turn], streams);
+      };
+      in_pieces<piece_rows>({own.begin * piece_rows, smaller(own.end * piece_rows, job.count)},
+                            next_piece, job.permutation);
+      move_piece(copy, turns[1 - turn], streams);
       if (streams) host_end_streaming();
     });
   }
@@ -30,9 +38,15 @@ struct CpuGather {
  private:
   static constexpr int near = 256;
 
-  static void move_piece(const Job& job, const Stretch& piece, bool streams) {
+  struct Sources {
+    Stretch piece{0, 0};
+    std::int64_t rows[piece_rows];
+  };
+
+  static void request(const Job& job, const Stretch& piece, Sources& found) {
     const auto count = static_cast<int>(piece.end - piece.begin);
-    std::int64_t sources[piece_rows];
+    found.piece = piece;
+    std::int64_t* sources = found.rows;
     std::int64_t outside = 0;
     for (int i = 0; i < count; ++i) {
       sources[i] = job.source_of(piece.begin + i);
@@ -41,7 +55,7 @@ struct CpuGather {
     for (int i = 0; KOHORT_RARELY(outside < 0) && i < count; ++i)
       job.check(piece.begin + i, sources[i]);
 
-    // Rows that lie far from the one before are all requested first, so that their misses overlap.
+    // Reading ahead covers the rows that lie near the one before.
     const Passing jumps(count - 1, [&](int i) {
       return static_cast<std::uint64_t>(sources[i + 1] - sources[i] + near) > 2 * near;
     });
@@ -51,7 +65,12 @@ struct CpuGather {
         for (int i = 0; i < jumps.size(); ++i) host_prefetch(&from[sources[jumps[i] + 1]]);
       }
     });
+  }
 
+  static void move_piece(const Job& job, const Sources& found, bool streams) {
+    const Stretch piece = found.piece;
+    const auto count = static_cast<int>(piece.end - piece.begin);
+    const std::int64_t* sources = found.rows;
     job.moves.each([&]<class T>(const Move<T>& move) {
       for (int column = 0; column < move.columns; ++column) {
         const auto from = move.from.column(column);
