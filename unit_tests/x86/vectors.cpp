@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: Apache-2.0
+// Sorts, selections and histograms in AVX2 vectors. Buffers have no slack, so that the address
+// sanitizer sees any access beyond them.
+
+#include <gtest/gtest.h>
+
+#include <Kohort/device/histogram.hpp>
+#include <Kohort/device/select.hpp>
+#include <Kohort/device/sort.hpp>
+#include <Kohort/team/select.hpp>
+#include <bit>
+#include <random>
+
+// Only a compiler's pass for the host has the vectors.
+#ifdef KOHORT_IMPL_HAS_WORDS
+namespace {
+
+namespace Impl = Kohort::Impl;
+using Bits = std::vector<std::uint32_t>;
+using Host = Kokkos::DefaultHostExecutionSpace;
+
+Bits random_bits(int count, std::uint32_t mask = ~0U) {
+  static std::mt19937 engine;
+  Bits bits(count);
+  for (auto& word : bits) word = engine() & mask;
+  return bits;
+}
+
+/// Shapes that are hard on a quicksort, and the words that the sort pads with. None holds -0.0.
+std::vector<Bits> shapes(int count) {
+  std::vector<Bits> all;
+  for (const auto mask : {~0U, 0U, 1U, 0xffU, 0xc0000003U}) all.push_back(random_bits(count, mask));
+  all.resize(9, random_bits(count));
+  for (int i = 0; i < count; ++i) {
+    all[5][i] = i;
+    all[6][i] = std::min(i, count - i);
+    all[7][i] >>= all[7][i] % 32;
+    all[8][i] = std::array{0U, ~0U, 0x7fffffffU, 0x80000001U}[all[8][i] % 4];
+  }
+  for (Bits& bits : all) std::replace(bits.begin(), bits.end(), 0x80000000U, 0x7f800000U);
+  return all;
+}
+
+template <class To, class From>
+std::vector<To> cast_all(const std::vector<From>& items) {
+  std::vector<To> result;
+  result.reserve(items.size());
+  for (const From item : items) result.push_back(std::bit_cast<To>(item));
+  return result;
+}
+
+template <class Order, class Key>
+Bits stably_sorted(std::vector<Key> keys, Kohort::BitRange bits = {0, 32}) {
+  const auto order = [&](Key key) {
+    return (Impl::ordered_bits<Order>(key) & Impl::low_bits<std::uint32_t>(bits.last)) >>
+           bits.first;
+  };
+  std::stable_sort(keys.begin(), keys.end(), [&](Key a, Key b) { return order(a) < order(b); });
+  return cast_all<std::uint32_t>(keys);
+}
+
+template <class Order, class Key>
+void sort_all_shapes(int count, int patience) {
+  for (const Bits& bits : shapes(count)) {
+    auto keys = cast_all<Key>(bits);
+    std::vector<Key> spare(count);
+    const Bits expected = stably_sorted<Order>(keys);
+    const bool moves = random_bits(1, 1)[0] != 0;
+    const Impl::WordSort<Order, Key> sort(keys.data(), spare.data(), patience);
+    ASSERT_TRUE(sort.sort(count, 32, moves));
+    ASSERT_EQ(cast_all<std::uint32_t>(moves ? spare : keys), expected) << count;
+  }
+}
+
+TEST(VectorSort, TakesEveryLength) {
+  for (int count = 8; count < 300; ++count) sort_all_shapes<Impl::Ascending, int>(count, 2);
+}
+
+TEST(VectorSort, TakesEveryTypeInEitherOrder) {
+  for (const int count : {9, 128, 131, 4099}) {
+    sort_all_shapes<Impl::Descending, int>(count, 2);
+    sort_all_shapes<Impl::Ascending, unsigned>(count, 2);
+    sort_all_shapes<Impl::Descending, unsigned>(count, 2);
+    sort_all_shapes<Impl::Ascending, float>(count, 2);
+    sort_all_shapes<Impl::Descending, float>(count, 2);
+  }
+}
+
+TEST(VectorSort, EndsWithoutSamples) { sort_all_shapes<Impl::Ascending, int>(5003, 0); }
+
+template <class T>
+Kokkos::View<T*, Kokkos::HostSpace> view_of(std::vector<T>& items) {
+  return Kokkos::View<T*, Kokkos::HostSpace>(items.data(), items.size());
+}
+
+TEST(VectorSort, KeepsTheOrderOfZeros) {
+  auto keys = cast_all<float>(random_bits(1000, 0x80000001U));
+  const Bits expected = stably_sorted<Impl::Ascending>(keys);
+  Kohort::sort(Host(), view_of(keys));
+  EXPECT_EQ(cast_all<std::uint32_t>(keys), expected);
+}
+
+TEST(VectorSort, KeepsTheOrderOfKeysThatDifferOutsideTheBits) {
+  for (const Kohort::BitRange bits : {Kohort::BitRange{0, 5}, {0, 31}, {3, 32}, {0, 32}}) {
+    for (const auto mask : {0x1fU, 0x3fU, 0x8000001fU}) {
+      Bits keys = random_bits(1000, mask);
+      const Bits expected = stably_sorted<Impl::Ascending>(keys, bits);
+      Kohort::sort(Host(), view_of(keys), bits);
+      EXPECT_EQ(keys, expected);
+    }
+  }
+}
+
+TEST(VectorSort, FinishesTheBucketsOfALongView) {
+  Bits keys = random_bits(300007);
+  const Bits expected = stably_sorted<Impl::Ascending>(keys);
+  Kohort::sort(Host(), view_of(keys));
+  EXPECT_EQ(keys, expected);
+}
+
+template <class T>
+void pack_in_place(int count, std::uint32_t mask) {
+  std::vector<T> items;
+  for (const std::uint32_t word : random_bits(count)) items.push_back(word * T(0x9E3779B97F4A7C15));
+  std::vector<T> expected = items;
+  std::erase_if(expected, [&](T item) { return (item & mask) != 0; });
+  items.resize(Impl::host_pack(items.data(), count, items.data(),
+                               [&](int i) { return (items[i] & mask) == 0; }));
+  ASSERT_EQ(items, expected);
+}
+
+TEST(VectorPack, TakesEveryLengthAndShare) {
+  for (int count = 0; count < 600; ++count) {
+    for (const auto mask : {0U, 1U, 7U, ~0U}) {
+      pack_in_place<std::uint32_t>(count, mask);
+      pack_in_place<std::uint64_t>(count, mask);
+    }
+  }
+}
+
+TEST(VectorPack, ComparesAcrossPiecesAndBlocks) {
+  Bits items = random_bits(300007, 1);
+  Bits expected = items;
+  expected.erase(std::unique(expected.begin(), expected.end()), expected.end());
+  const auto view = view_of(items);
+  items.resize(Kohort::unique(Host(), view) - Kokkos::Experimental::begin(view));
+  EXPECT_EQ(items, expected);
+}
+
+struct IsOdd {
+  KOKKOS_FUNCTION bool operator()(std::uint32_t word) const { return word % 2 != 0; }
+};
+
+TEST(VectorPack, FillsATeamsOutputThatHasNoRoomToSpare) {
+  using Policy = Kokkos::TeamPolicy<Host>;
+  for (const int count : {31, 257, 5003}) {
+    Bits items = random_bits(count), expected;
+    std::copy_if(items.begin(), items.end(), std::back_inserter(expected), IsOdd{});
+    Bits kept(expected.size());
+    Kokkos::parallel_for(Policy(1, 1), [&](const Policy::member_type& member) {
+      Kohort::copy_if(member, view_of(items), view_of(kept), IsOdd{});
+    });
+    EXPECT_EQ(kept, expected);
+  }
+}
+
+TEST(VectorHistogram, CountsACommonBinApart) {
+  Bits samples = random_bits(100003), expected(16), counts(16);
+  for (auto& sample : samples) ++expected[sample = sample % 3 == 0 ? sample % 16 : 5];
+  Kohort::histogram(Host(), view_of(samples), view_of(counts));
+  EXPECT_EQ(counts, expected);
+}
+
+}  // namespace
+#endif
