@@ -41,7 +41,9 @@ class ChunkEngine {
   KOHORT_FUNCTION void generate(std::int64_t count, const Destination destination,
                                 const Item& item) const {
     const auto put = [&](std::int64_t i) { write<Backend>(destination, i, item(i)); };
-    if (Backend::is_gpu || size() != 1 || count < 128) return for_each(count, put);
+    if (Backend::is_gpu || size() != 1) return for_each(count, put);
+    claim_if_short(destination, count);
+    if (count < 128) return for_each(count, put);
     // An item may treat index 0 apart. Vectors that start a whole line later stay aligned.
     constexpr int head = 16;
     for (std::int64_t i = 0; i < head; ++i) put(i);

@@ -23,12 +23,13 @@ template <class Backend, class Source, class Destination>
 KOHORT_FUNCTION void copy_alone(std::int64_t count, const Source& source,
                                 const Destination& destination) {
   using T = typename Source::value_type;
+  claim_if_short(destination, count);
   if constexpr (Holds<Source, T> && Holds<Destination, T> && std::is_trivially_copyable_v<T>) {
     if (source.contiguous() && destination.contiguous()) {
       const auto* from = reinterpret_cast<const char*>(source.first);
       auto* to = reinterpret_cast<char*>(destination.first);
       const std::size_t bytes = count * sizeof(T);
-      if (KOHORT_RARELY(bytes >= 8192)) return copy_bytes(to, from, bytes);
+      if (KOHORT_RARELY(bytes >= short_output_bytes)) return copy_bytes(to, from, bytes);
       if (try_two_steps<32>(to, from, bytes) || try_two_steps<64>(to, from, bytes)) return;
     }
   }
