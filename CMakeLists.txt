@@ -7,6 +7,8 @@ option(KOHORT_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" O
 option(KOHORT_BUILD_TUNER "Build the tuner" OFF)
 option(KOHORT_ENABLE_CHECKS "Check preconditions at run time" OFF)
 option(KOHORT_FORCE_PORTABLE "Use the portable back end on every execution space" OFF)
+option(KOHORT_FORCE_MULTI_PASS "Keep the teams of every GPU from waiting for one another" OFF)
+set(KOHORT_SYCL_WIDTH "" CACHE STRING "The subgroup width on SYCL, if Kokkos's architecture is not to decide")
 option(KOHORT_WERROR "Treat warnings in Kohort's own programs as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -15,7 +17,9 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 endif()
-set(CMAKE_CXX_EXTENSIONS OFF) # nvcc has no -std=gnu++20
+if(NOT DEFINED CACHE{CMAKE_CXX_EXTENSIONS})
+  set(CMAKE_CXX_EXTENSIONS OFF) # nvcc has no -std=gnu++20
+endif()
 
 include(GNUInstallDirs)
 
@@ -37,11 +41,14 @@ target_include_directories(kohort INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core/include>
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/algorithms/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-foreach(switch IN ITEMS KOHORT_ENABLE_CHECKS KOHORT_FORCE_PORTABLE)
+foreach(switch IN ITEMS KOHORT_ENABLE_CHECKS KOHORT_FORCE_PORTABLE KOHORT_FORCE_MULTI_PASS)
   if(${switch})
     target_compile_definitions(kohort INTERFACE ${switch})
   endif()
 endforeach()
+if(KOHORT_SYCL_WIDTH)
+  target_compile_definitions(kohort INTERFACE KOHORT_SYCL_WIDTH=${KOHORT_SYCL_WIDTH})
+endif()
 
 include(cmake/Tuning.cmake)
 include(cmake/Warnings.cmake)

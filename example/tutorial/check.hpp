@@ -52,4 +52,14 @@ inline bool has_offsets(const Matrix& matrix, const Offsets& starts) {
                     example::on_host(starts).data());
 }
 
+inline bool is_mirrored(const Matrix& matrix, const Ints& out, std::int64_t count) {
+  std::vector<int> expected;
+  for (std::size_t i = 0; i < matrix.rows.size(); ++i) {
+    if (matrix.columns[i] >= matrix.rows[i]) expected.push_back(matrix.columns[i]);
+    if (matrix.columns[i] > matrix.rows[i]) expected.push_back(matrix.rows[i]);
+  }
+  return count == std::ssize(expected) &&
+         std::equal(expected.begin(), expected.end(), example::on_host(out).data());
+}
+
 }  // namespace tutorial

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
-// The four ways into Kohort, each checked, and timed against plain Kokkos.
+// The ways into Kohort, each checked, and timed against plain Kokkos.
 
 #include "1_swaps.hpp"
 #include "2_team_algorithms.hpp"
 #include "3_tiles.hpp"
 #include "4_whole_views.hpp"
+#include "5_fused_kernels.hpp"
 #include "check.hpp"
 #include "plain_kokkos.hpp"
 #include "support/command_line.hpp"
@@ -93,6 +94,15 @@ void run(CommandLine& options) {
            .kohort = [&] { find_offsets(counts, starts); },
            .kokkos = [&] { plain::find_offsets(counts, starts); },
            .is_right = [&] { return has_offsets(matrix, starts); }},
+          repeat);
+
+  const Ints mirrored("mirrored", 2 * columns.size());
+  std::int64_t count = 0;
+  compare({.name = "5 mirror",
+           .reset = [&] { Kokkos::deep_copy(mirrored, -1); },
+           .kohort = [&] { count = mirror(rows, columns, mirrored); },
+           .kokkos = [&] { count = plain::mirror(rows, columns, mirrored); },
+           .is_right = [&] { return is_mirrored(matrix, mirrored, count); }},
           repeat);
 }
 

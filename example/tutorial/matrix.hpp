@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// The sparse matrix that all four parts work on.
+// The sparse matrix that all parts work on.
 
 #include "support/mix.hpp"
 #include "support/vector.hpp"
@@ -15,6 +15,11 @@ using Reals = example::Vector<Exec, double>;
 
 /// The team for one row, with Kohort and without: a warp's worth of threads on a GPU.
 constexpr int row_threads = std::is_same_v<Exec::memory_space, Kokkos::HostSpace> ? 1 : 32;
+
+/// What an entry becomes in the symmetric matrix that has the same upper triangle.
+KOKKOS_INLINE_FUNCTION int outputs(int row, int column) {
+  return (column >= row ? 1 : 0) + (column > row ? 1 : 0);
+}
 
 /// A square matrix whose rows have 0 to 64 entries, in no order, and a vector x. All values are
 /// small whole numbers, so that sums are exact in any order.

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// The four parts in plain Kokkos.
+// The same parts in plain Kokkos.
 
 #include <Kokkos_Core.hpp>
 #include <Kokkos_NestedSort.hpp>
@@ -54,6 +54,20 @@ inline void find_offsets(const Ints& counts, const Offsets& offsets) {
         if (is_final) offsets(i) = sum;
         sum += counts(i);
       });
+}
+
+inline std::int64_t mirror(const Ints& rows, const Ints& columns, const Ints& out) {
+  std::int64_t total = 0;
+  Kokkos::parallel_scan(
+      "plain mirror", rows.size(),
+      KOKKOS_LAMBDA(int i, std::int64_t& at, bool is_final) {
+        const int row = rows(i), column = columns(i);
+        if (is_final && column >= row) out(at) = column;
+        if (is_final && column > row) out(at + 1) = row;
+        at += outputs(row, column);
+      },
+      total);
+  return total;
 }
 
 }  // namespace tutorial::plain

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <map>
 
+#include "../support/gpu.hpp"
 #include "header.hpp"
 #include "support/command_line.hpp"
 #include "sweep.hpp"
@@ -25,10 +26,8 @@ std::string machine_name() {
     if (line.starts_with("model name")) name = line.substr(line.find(':') + 2);
   }
   name += ", " + std::to_string(Kokkos::DefaultHostExecutionSpace().concurrency()) + " threads";
-#ifdef KOKKOS_ENABLE_CUDA
-  name = Kokkos::Cuda().cuda_device_prop().name + (" and " + name);
-#endif
-  return name;
+  const std::string gpu = Bench::default_gpu().name;
+  return gpu.empty() ? name : gpu + " and " + name;
 }
 
 void tune(example::CommandLine& options) {

@@ -29,8 +29,13 @@ configure() {
   need_build_tools
   build=$root/build/$(basename "$toolchain" .cmake)-$1
   local launcher='' first_time=()
-  # ccache sees only one of nvcc's passes over a file, so it could serve a stale object.
-  if have ccache && ! kokkos_has_cuda; then launcher=ccache; fi
+  # ccache sees only one of a GPU compiler's passes over a file, so it could serve a stale object.
+  if have ccache && ! kokkos_has 'CUDA|HIP|SYCL'; then launcher=ccache; fi
+  if kokkos_has SYCL; then
+    # Intel's CPU device then forms subgroups as its GPUs do, from consecutive threads.
+    export CL_CONFIG_CPU_SUB_GROUP_CONSTRUCTION=-1
+    set -- "$1" "-DKOHORT_SYCL_WIDTH=${KOHORT_SYCL_WIDTH:-}" "${@:2}"
+  fi
   if [[ ! -f $build/CMakeCache.txt ]]; then
     first_time=(--toolchain "$toolchain")
     if have ninja; then first_time+=(-G Ninja); fi

@@ -37,8 +37,8 @@ kokkos_setting() {
 
 is_new_enough() { printf '%s\n' "$minimum_kokkos" "$(kokkos_version "$1")" | sort -CV; }
 
-# Succeeds if the chosen Kokkos has the CUDA back end.
-kokkos_has_cuda() { grep -q '^# Devices:.*CUDA' "$toolchain"; }
+# kokkos_has PATTERN: succeeds if the chosen Kokkos has such a back end, such as 'HIP|SYCL'.
+kokkos_has() { grep -qE "^# Devices:.*($1)" "$toolchain"; }
 
 use_installed_kokkos() {
   local dir version compiler

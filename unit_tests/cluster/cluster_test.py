@@ -55,6 +55,16 @@ class Cluster(unittest.TestCase):
         report = self.call(0, ROOT / "scripts" / "report", "show", self.file)
         self.assertIn(f"| {HOST} (rank 1) |", report)
 
+    def test_all_ranks_stop_after_three_rounds_if_one_is_slow(self) -> None:
+        only = "BENCHMARK_FILTER=kohort"
+        output = self.launch(0, f"CASE_MILLISECONDS=1 {only}", f"CASE_MILLISECONDS=510 {only}")
+        self.assertEqual(output.count("pause/kohort/8"), 3)
+        runs = self.results()["benchmarks"]
+        self.assertEqual([run["rank_max"] >= 510 for run in runs], [True] * 3)
+
+    def test_writes_no_other_format_than_json(self) -> None:
+        self.assertIn("JSON only", self.call(1, PROGRAM, "--benchmark_out_format=csv"))
+
     def test_the_median_of_three_ranks_is_the_middle_one(self) -> None:
         self.launch(0, *(f"CASE_MILLISECONDS={n} BENCHMARK_FILTER=kohort" for n in (90, 1, 10)))
         runs = self.results()["benchmarks"]
@@ -78,6 +88,7 @@ class Cluster(unittest.TestCase):
         self.assertEqual((context["format_version"], context["ranks"]), ("1", "1"))
         self.assertIn(f"Kokkos Version: {context['kokkos']}", context["kokkos_configuration"])
         self.assertRegex(context["compiler"], r"\d+\.\d+")
+        self.assertRegex(context["cpu_instructions"], r"^\S+ \(the CPU has \S+\)$")
         self.assertEqual(context["commit"] != "unknown", (ROOT / ".git").exists())
         self.assertNotIn("rank_max", self.results()["benchmarks"][0])
 

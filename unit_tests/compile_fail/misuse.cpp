@@ -64,21 +64,45 @@ void subgroups(const Roomy::team_type& team) {
 
 void whole_views(Workspace<Exec>& workspace, Kokkos::View<int*, Exec> view,
                  Kokkos::View<float*, Exec> floats, Kokkos::View<std::int64_t, Exec> count) {
-  unique(workspace, view);               // error: give a rank-0 View for the result
-  Kohort::sort(workspace, count, view);  // error: this algorithm has no result
+  unique(workspace, view);               // error: Kohort::unique: 'result' follows the workspace
+  Kohort::sort(workspace, count, view);  // error: Kohort::sort: 'result' is not taken
   histogram(Exec(), view, floats);       // error: a float stops counting
+}
+
+struct Huge {
+  char bytes[131073];
+};
+
+void large_items(Kokkos::View<Huge*, Exec> view) {
+  unique(Exec(), view, [](auto&, auto&) { return true; });  // error: have at most 128 KiB
 }
 
 void arguments(const Roomy::team_type& team, Kokkos::View<int*, Exec> view,
                Kokkos::View<const int*, Exec> fixed) {
   const auto tile = team.tile<int>();
   inclusive_scan(team, tile);             // error: inclusive_scan changes its tile
-  load(team.member(), view, Span{0, 1});  // error: take Plan::team(member), not the member
+  load(team.member(), view, Span{0, 1});  // error: Kohort::load: 'team' must be Plan::team(member)
   store(team, tile, fixed, Span{0, 1});   // error: writes to a View of const items
-  Kohort::sort(Exec(), view, view);       // error: call the by_key form
-  reduce(Exec(), view, Max{});            // error: an operator stands where the initial
-  exclusive_scan(Exec(), view, view);     // error: has no form with these arguments
+  Kohort::sort(Exec(), view, view);       // error: Kohort::sort: 'compare' is a View
+  reduce(Exec(), view, Max{});            // error: Kohort::reduce: 'initial' must be a value
   reduce_by_key(Exec(), view, view, view, view, Max{});  // error: take the keys' equality
+}
+
+void named_arguments(const Workspace<Exec>& fixed_workspace, const Roomy::team_type& team,
+                     Kokkos::View<int*, Exec> view, Kokkos::View<const int*, Exec> fixed) {
+  const auto tile = team.tile<int>();
+  Kohort::sort(fixed_workspace, view);  // error: Kohort::sort: 'workspace' is written
+  merge("label", view, view, view);     // error: Kohort::merge: 'caller' is missing after the label
+  unique_copy(Exec(), view, Kokkos::Experimental::begin(fixed));  // error: unique_copy: 'out' is
+  copy_if(Exec(), view, view, 0);  // error: Kohort::copy_if: 'predicate' must be a function
+  store<Direct>(team.member(), tile, view, Span{0, 1});  // error: Kohort::store: 'team' must be
+}
+
+void team_arguments(const Roomy::member_type& member, Kokkos::View<int*, Exec> view) {
+  sort_team(view);                     // error: Kohort::sort_team: 'caller' is missing
+  sort_team(member, view, view);       // error: call sort_by_key_team
+  exclusive_scan(member, view, view);  // error: Kohort::exclusive_scan: 'initial' is missing
+  count_if(member, view, Less{});      // error: Kohort::count_if: 'predicate' must be a function
 }
 
 Plan<Load<int>> no_space;              // error: takes an execution space first

@@ -166,11 +166,18 @@ TYPED_TEST(Atomic, AnyTeamSizeAndVectorLength) {
   }
 }
 
+/// Without locks, Kokkos's atomics lose updates unless the item has 4 or 8 bytes.
+#if defined(KOKKOS_ENABLE_SYCL) && !defined(DESUL_SYCL_DEVICE_GLOBAL_SUPPORTED)
+constexpr bool kokkos_has_locks = !Backend<MainSpace>::is_gpu;
+#else
+constexpr bool kokkos_has_locks = true;
+#endif
+
 TYPED_TEST(AtomicOperations, AddAndSub) {
   const auto run = on_teams<TypeParam>();
   check_patterns<Add>(run, (std::int64_t{1} << 32) - 3);
   check_patterns<Add>(run, 0.5);
-  check_patterns<Add>(run, Kokkos::complex<double>(1, 2));
+  if (kokkos_has_locks) check_patterns<Add>(run, Kokkos::complex<double>(1, 2));
   check_patterns<Sub>(run, 7U);
   check_patterns<Sub>(run, 0.5F);
   check_patterns<Sub>(run, Kokkos::complex<float>(1, 2));
@@ -186,7 +193,19 @@ TYPED_TEST(AtomicOperations, MinMaxAndOr) {
   check_patterns<Or>(run, 1 << 20);
 }
 
+__attribute__((noinline)) void pass_bits_on(std::uint64_t* words, int length, std::uint64_t bits) {
+  for (int i = 0; i < length; ++i) bits = Kohort::atomic_fetch_or(words + i, bits);
+  for (int i = 0; i < length; ++i) bits = Kohort::atomic_fetch_and(words + length + i, bits);
+}
+
+TEST(AtomicOnHost, ResultMayReplaceTheOperand) {
+  std::vector<std::uint64_t> words{2, 4, 24, 0xff, 0x0f, 0x3c};
+  pass_bits_on(words.data(), static_cast<int>(words.size() / 2), 1);
+  EXPECT_EQ(words, (std::vector<std::uint64_t>{3, 6, 28, 24, 0x0f, 0x0c}));
+}
+
 TYPED_TEST(AtomicOperations, TypesThatAreNotMergedStillWork) {
+  if (!kokkos_has_locks) GTEST_SKIP() << "this Kokkos has no locks for atomics";
   check<Max>(on_teams<TypeParam>(), random_ints(count, 0, 3), random_items<short>(count), short{1});
 }
 
@@ -290,6 +309,19 @@ TEST(AtomicMerging, IssuesOneAtomicPerAddressAndSubgroup) {
   }
 }
 
+struct ConvergedLanes : Kohort::Impl::EmulatedLanes {
+  static constexpr bool works_when_divergent = false;
+};
+
+TEST(AtomicMerging, NeedsSubgroupCallsThatWorkInDivergentCode) {
+  int total = 0;
+  TeamPolicy<MainSpace>(MainSpace(), 1, 32).launch([&](const Member<MainSpace>&) {
+    Kohort::Impl::merged_atomic<ConvergedLanes, Kohort::Impl::AddUpdate, false>(&total, 2);
+  });
+  EXPECT_EQ(total, 64);
+  EXPECT_EQ(Emulator::atomics_issued(), 32);
+}
+
 struct MinWithNans {
   double* smallest;
   double nan;
@@ -313,7 +345,7 @@ TEST(AtomicMerging, PeersSynchroniseBeforeOneUpdatesForAll) {
 
 TEST(AtomicMerging, AddressesFourGibibytesApartAreNotPeers) {
   std::vector<int> ranks(32, -1);
-  Emulator::TeamPolicy<32>(MainSpace(), 1, 32).launch([&](const Emulator::Member<32>& member) {
+  TeamPolicy<MainSpace>(MainSpace(), 1, 32).launch([&](const Member<MainSpace>& member) {
     using Lanes = Kohort::Impl::HostLanes;
     const auto address = static_cast<std::uintptr_t>(member.thread() % 2) << 32U;
     Kohort::Impl::with_peers<Lanes>(

@@ -90,7 +90,9 @@ TEST(ChecksDeathTest, Overlaps) {
 
 TEST(ChecksDeathTest, FaultsThatOnlySubgroupHardwareHas) {
   if (Backend<MainSpace>::width == 1) GTEST_SKIP() << "both are harmless on the portable back end";
+#ifndef KOKKOS_ENABLE_SYCL  // Its `ldg` is a plain load.
   KOHORT_EXPECT_ABORT(commit(Fault::scratch_ldg), "this address is scratch");
+#endif
   KOHORT_EXPECT_ABORT(commit(Fault::other_targets), "agree on target 0 but not on target 1");
 }
 

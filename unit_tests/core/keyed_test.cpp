@@ -93,4 +93,61 @@ TEST(KeyedStriped, AddCountAndSlots) {
   check<TileCase<MainSpace, odd_threads<MainSpace>, 4, int>, Kohort::Striped>(200);
 }
 
+template <class Plan, class Key, class T>
+struct AddAndPlace {
+  View<const Key> keys;
+  const T* values;
+  View<T> sums;
+  View<int> cursors;
+  View<T> placed;
+
+  KOKKOS_FUNCTION void operator()(const typename Plan::member_type& member) const {
+    const auto team = Plan::team(member);
+    const auto span = team.span(keys.extent(0));
+    const auto tile = Kohort::load(team, keys, span);
+    const auto terms = Kohort::load(team, values, span, T(1000));
+    Kohort::keyed_add(team, tile, terms, sums);
+    Kohort::store_at(team, terms, placed, Kohort::keyed_fetch_inc(team, tile, cursors));
+  }
+};
+
+template <class Key, class T>
+void check_runs_of_one_type() {
+  using Plan = Kohort::Plan<MainSpace, Kohort::Load<T>, Kohort::Keyed<T>>;
+  const int length = 2 * Plan::tile_size + 109;
+  for (const int longest_run : {1, 9, 20, 3 * Plan::tile_size}) {
+    const auto keys = random_runs(length, bins, longest_run);
+    const auto values = converted<T>(random_ints(length, -99, 99));
+    std::vector<T> expected(bins);
+    std::vector<int> starts(bins + 1);
+    for (int i = 0; i < length; ++i) {
+      expected[keys[i]] += values[i];
+      for (int bin = keys[i] + 1; bin <= bins; ++bin) ++starts[bin];
+    }
+    const Input<Key> key_data(converted<Key>(keys));
+    const Input<T> value_data(values);
+    const Output<T> sums{std::vector<T>(bins)}, placed(length);
+    const Output<int> cursors(starts);
+    launch(Plan::policy(any_instance<MainSpace>(), length),
+           AddAndPlace<Plan, Key, T>{key_data.view(), value_data.data(), sums.view(),
+                                     cursors.view(), placed.view()});
+
+    EXPECT_TRUE(same(sums.read(), expected));
+    const auto rows = placed.read();
+    std::vector<T> row_sums(bins);
+    for (int bin = 0; bin < bins; ++bin)
+      for (int i = starts[bin]; i < starts[bin + 1]; ++i) row_sums[bin] += rows[i];
+    EXPECT_TRUE(same(row_sums, expected));
+    EXPECT_TRUE(same_in_any_order(rows, values));
+  }
+}
+
+// A CPU sums and numbers these eight at a time.
+TEST(KeyedRuns, ShortAndLongRunsOfEachWidth) {
+  check_runs_of_one_type<int, double>();
+  check_runs_of_one_type<unsigned, float>();
+  check_runs_of_one_type<int, int>();
+  check_runs_of_one_type<std::int64_t, std::int64_t>();
+}
+
 }  // namespace

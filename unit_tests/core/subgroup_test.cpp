@@ -81,6 +81,31 @@ TYPED_TEST(Subgroup, LanesCountUpAndTheLastSubgroupHasItsRealSize) {
   check<TypeParam, 4, Identity, int>(few_values);
 }
 
+#if defined(KOHORT_TEST_DEVICE) && !defined(KOHORT_FORCE_PORTABLE)
+/// Leaves the number of lanes that answer a vote, and the thread that the last lane is.
+struct CountLanes {
+  int* out;
+
+  KOKKOS_FUNCTION void operator()(const Member<MainSpace>& member) const {
+    const auto group = Kohort::subgroup(member);
+    const int voters = group.size_of(group.ballot(true));
+    const int last = group.broadcast(member.team_rank(), group.width - 1);
+    if (member.team_rank() != 0) return;
+    out[0] = voters;
+    out[1] = last;
+  }
+};
+
+// The other tests would pass with subgroups of one lane.
+TEST(NativeSubgroups, HaveManyLanes) {
+  constexpr int width = Backend<MainSpace>::width;
+  EXPECT_GE(width, 8) << "on SYCL, build Kokkos for an Intel GPU, or set KOHORT_SYCL_WIDTH";
+  const Output<int> out(2);
+  launch(team_policy(MainSpace(), 1, {128}), CountLanes{out.data()});
+  EXPECT_EQ(out.read(), (std::vector{width, width - 1}));
+}
+#endif
+
 struct Shuffles {
   static constexpr int results = 7;
 

@@ -8,13 +8,13 @@
 
 namespace {
 using namespace Kohort;
-using Backend = Impl::EmulatedBackend<32>;
+using Backend = Impl::EmulatedBackend<Emulator::Space<32>>;
 constexpr int threads = 128;
 
 /// The hardware serves 128 bytes of requests at a time from 32 banks of 4 bytes.
 template <class Staging, class Layout>
 int conflicts(int item_bytes) {
-  const int word = Impl::word_dividing(std::size_t{Layout::run} * item_bytes);
+  const int word = Impl::access_dividing(std::size_t{Layout::run} * item_bytes);
   const int lanes = 128 / word;
   int found = 0;
   for (int first = 0; first < threads; first += lanes) {

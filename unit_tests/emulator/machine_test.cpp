@@ -47,6 +47,23 @@ TEST(Emulator, InterleavesResidentTeams) {
   run(wait_for_next, {Order::forward, 0, 2}, 2);
   ready = false;
   EXPECT_TRUE(throws_with([&] { run(wait_for_next, {}, 2); }, "thread 0 (lane 0): deadlock"));
+  const Emulator::Settings starving{Order::forward, 0, 2, false, true};
+  EXPECT_TRUE(throws_with([&] { run(wait_for_next, starving, 2); }, "thread 0 (lane 0): deadlock"));
+}
+
+TEST(Emulator, InLockstepALaneThatWaitsHoldsUpOnlyItsOwnSubgroup) {
+  const auto wait_for = [](int writer, bool lockstep) {
+    bool ready = false;
+    run(
+        [&](const Place& at) {
+          if (at.thread == writer) ready = true;
+          while (at.thread == 0 && !ready) Emulator::pause();
+        },
+        {Order::forward, 0, 1, false, false, lockstep});
+  };
+  wait_for(7, false);
+  wait_for(8, true);
+  EXPECT_TRUE(throws_with([&] { wait_for(7, true); }, "thread 0 (lane 0): deadlock"));
 }
 
 TEST(Emulator, PoisonsScratchAndGuardsItsEnd) {
@@ -102,9 +119,58 @@ TEST(Emulator, ReportsAMisalignedWideAccess) {
   int items[4];
   EXPECT_TRUE(fails(
       [&](const Place&) {
-        Kohort::Impl::read_words<Lanes, Kohort::Impl::Cache::normal, 16, 4>(items, data + 1);
+        Kohort::Impl::read_accesses<Lanes, Kohort::Impl::Cache::normal, 16, 4>(items, data + 1);
       },
       "(lane 0): a misaligned access of 16 bytes"));
+}
+
+using Wide = Kohort::Impl::Access<16>;
+
+Wide* wide_scratch(const Place& at) { return reinterpret_cast<Wide*>(at.scratch[0]); }
+bool is_poison(const Wide& bytes) { return bytes.parts[0] == 0xa5a5a5a5U; }
+
+TEST(Emulator, CompletesACopyOnlyWhenItsOwnLaneAwaitsIt) {
+  const Wide source{{1, 2, 3, 4}};
+  run([&](const Place& at) {
+    Wide* scratch = wide_scratch(at);
+    if (at.thread == 0) {
+      *scratch = source;
+      Lanes::start_copy(scratch, &source);
+    } else {
+      Lanes::await_copies();
+    }
+    Emulator::barrier();
+    if (at.thread != 0) return;
+    EXPECT_TRUE(is_poison(*scratch));
+    Lanes::await_copies();
+    EXPECT_EQ(scratch->parts[3], 4U);
+  });
+  EXPECT_TRUE(fails([&](const Place& at) { Lanes::start_copy(wide_scratch(at), &source); },
+                    "(lane 0): ended without awaiting its copies"));
+}
+
+TEST(Emulator, StoresInBulkWhatWasFencedAndOnlyAtTheEndOfTheLaunch) {
+  Wide out{};
+  // Thread 0 writes scratch at `w` and stores it at `s`. All fence at `f`, and all but one at `p`.
+  const auto steps = [&](std::string_view program) -> Kernel {
+    return [&out, program](const Place& at) {
+      for (const char step : program) {
+        if (step == '|') Emulator::barrier();
+        if (step == 'f' || (step == 'p' && at.thread != 5)) Lanes::before_bulk_store();
+        if (at.thread != 0) continue;
+        if (step == 'w') *wide_scratch(at) = {{7}};
+        if (step != 's') continue;
+        Lanes::bulk_store(&out, wide_scratch(at), sizeof(out));
+        EXPECT_TRUE(is_poison(out));
+      }
+    };
+  };
+  run(steps("wf|s"));
+  EXPECT_EQ(out.parts[0], 7U);
+  for (const char* program : {"w|s", "w|fs", "wp|s"}) {
+    EXPECT_TRUE(fails(steps(program), "before every thread's fence and then a barrier")) << program;
+  }
+  EXPECT_TRUE(fails(steps("f|w|s"), "written after the fence"));
 }
 
 }  // namespace

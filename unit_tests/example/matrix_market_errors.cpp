@@ -22,10 +22,21 @@ std::string banner(const std::string& form) { return "%%MatrixMarket matrix " + 
 std::string real(const std::string& body) { return banner("coordinate real general") + body; }
 
 TEST(MatrixMarketErrors, NotMatrixMarket) {
-  EXPECT_TRUE(fails("", "line 1: the file ends without a banner"));
+  EXPECT_TRUE(fails("", "line 1: the file is empty"));
+  EXPECT_TRUE(fails("% a\n", "line 1: the file ends without a banner"));
   EXPECT_TRUE(fails("% a\n2 2 1\n1 1 1\n", "line 2: expected a banner"));
   EXPECT_TRUE(fails("\x1F\x8B\x08", "line 1: this is not text"));
   EXPECT_TRUE(fails(std::string("a\0b", 3), "line 1: this is not text"));
+}
+
+TEST(MatrixMarketErrors, ControlCharacters) {
+  const std::string null(1, '\0');
+  EXPECT_EQ(matrix_market::parse(real("% a" + null + "\n1 1 1\n1 1 2.5\n"), "a.mtx").real.at(0),
+            2.5);
+  EXPECT_TRUE(fails(real("1 1 1\n1 1 2" + null), "line 3: '2\\x00' is not a number"));
+  EXPECT_TRUE(fails(real("1 1 1\n\x1B[32m1 1 2"), "line 3: '\\x1B[32m1' is not a row index"));
+  EXPECT_TRUE(
+      fails("%" + null + "%" + null + "\n", "line 1: this is not text, as it has NUL bytes"));
 }
 
 TEST(MatrixMarketErrors, Banner) {
@@ -88,6 +99,8 @@ TEST(MatrixMarketErrors, Values) {
   EXPECT_TRUE(fails(banner("coordinate integer general") + "1 1 1\n1 1 2.5\n",
                     "line 3: '2.5' is not an integer"));
   EXPECT_TRUE(fails(banner("coordinate real skew-symmetric") + "2 2 1\n2 2 1\n",
+                    "line 3: a skew-symmetric matrix has only zeros on its diagonal"));
+  EXPECT_TRUE(fails(banner("coordinate complex skew-symmetric") + "2 2 1\n2 2 0 1\n",
                     "line 3: a skew-symmetric matrix has only zeros on its diagonal"));
 }
 

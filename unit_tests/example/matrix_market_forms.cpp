@@ -88,6 +88,21 @@ TEST(MatrixMarketForms, BothTrianglesOfASymmetricFileGetOneWarning) {
   EXPECT_TRUE(matrix.warnings[0].starts_with("a.mtx: line 4: entries lie on both sides"));
 }
 
+TEST(MatrixMarketForms, AComplexDiagonalOfAHermitianFileGetsOneWarning) {
+  const std::string form = "coordinate complex hermitian";
+  EXPECT_TRUE(parse(file(form, "2 2 2\n1 1 3 -0.0\n2 1 3 4\n")).warnings.empty());
+  const auto matrix = parse(file(form, "2 2 4\n2 1 1 2\n1 1 3 4\n2 2 5 6\n1 2 1 -2\n"));
+  EXPECT_EQ(matrix.imaginary, (std::vector<double>{2, -2, 4, 6, -2, 2}));
+  ASSERT_EQ(matrix.warnings.size(), 2U);
+  EXPECT_TRUE(matrix.warnings[0].starts_with(
+      "a.mtx: line 4: a Hermitian matrix has a real diagonal, but '1 1 3 4' has an imaginary"));
+  EXPECT_TRUE(matrix.warnings[1].starts_with("a.mtx: line 6: entries lie on both sides"));
+
+  const auto array = parse(file("array complex hermitian", "2 2\n1 0\n2 5\n3 nan\n"));
+  ASSERT_EQ(array.warnings.size(), 1U);
+  EXPECT_TRUE(array.warnings[0].starts_with("a.mtx: line 5: a Hermitian matrix"));
+}
+
 TEST(MatrixMarketSpelling, LinesAndSpaces) {
   const std::string banner = "%%MatrixMarket matrix coordinate real general";
   for (const std::string& text : {

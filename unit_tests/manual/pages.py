@@ -14,7 +14,7 @@ from pathlib import Path
 from textwrap import dedent
 from urllib.parse import unquote
 
-PAGES = ("README.md", "docs/*.md")
+PAGES = ("*.md", "docs/**/*.md")
 SOURCES = ("example/**/*.[ch]pp", "unit_tests/manual/*_snippets.cpp")
 CPP_LANGUAGES = {"c", "c++", "cc", "cpp", "cu", "cuda", "cxx", "hpp"}
 

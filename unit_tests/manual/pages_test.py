@@ -1,5 +1,7 @@
-"""pages.py on a small manual, whole and then broken in each way that it should notice."""
+"""pages.py on a small manual, whole and then broken in each way that it should notice; and the
+site's generator on a broken copy of the real one."""
 
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -90,6 +92,64 @@ class Pages(unittest.TestCase):
         status, text = self.check({})
         self.assertEqual(status, 2)
         self.assertIn("there is no README.md", text)
+
+
+HEADER = """#pragma once
+
+// Planted.
+
+namespace Kohort::inline KOHORT_MODE {
+namespace Impl {
+void fine_inside() {}
+}
+
+template <class T>
+concept Bare = requires { typename T::type; };
+
+/// Commented.
+template <Impl::Unexplained T, class U = Less>
+  requires(sizeof(T) > 1)
+KOHORT_IMPL_FUNCTION auto fine(const T& value, U = {}) { return [&] { return value; }; }
+
+// Not a comment for the reference.
+template <class T>
+KOHORT_IMPL_FUNCTION Tile<T, int> bare(const T& value = {}) { return {"}"}; }
+
+struct Plain : Impl::Base<int> {
+  explicit Plain(int) : m_fine{1} {}
+  void impl_fine() {}
+
+ private:
+  void fine_private() {}
+};
+}
+"""
+
+
+@unittest.skipUnless(shutil.which("doxygen"), "there is no Doxygen")
+class Site(unittest.TestCase):
+    def test_finds_each_planted_fault(self) -> None:
+        root = CHECKER.resolve().parents[2]
+        with tempfile.TemporaryDirectory() as folder:
+            copy = Path(folder)
+            for name in ("algorithms", "core", "docs", "scripts"):
+                shutil.copytree(root / name, copy / name)
+            (copy / "README.md").write_text("# Top\n\n[A](gone.md), [b](docs/tiles.md#gone)\n")
+            (copy / "algorithms/include/Kohort/tile/planted.hpp").write_text(HEADER)
+            command = [str(copy / "scripts/docs")]
+            result = subprocess.run(command, capture_output=True, text=True, check=False)
+        self.assertEqual(result.returncode, 1)
+        for message in (
+            "planted.hpp:10: the concept 'Bare' has no comment",
+            "planted.hpp:14: explain 'Unexplained'",
+            "planted.hpp:19: the function 'bare' has no comment",
+            "planted.hpp:22: the class 'Plain' has no comment",
+            "planted.hpp:23: the function 'Plain' has no comment",
+            "README.md: there is no file 'gone.md'",
+            "manual-tiles--gone",
+        ):
+            self.assertIn(message, result.stderr)
+        self.assertNotRegex(result.stderr, r"'\w*fine\w*' has no comment")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ function(expect status message)
 endfunction()
 
 foreach(rows IN ITEMS 0 1 20001)
-  expect(0 "${rows} rows.*1 multiply.*2 sort rows.*3 scan tiles.*4 find offsets"
+  expect(0 "${rows} rows.*1 multiply.*2 sort rows.*3 scan tiles.*4 find offsets.*5 mirror"
          --rows ${rows} --repeat 1)
 endforeach()
 expect(0 "Usage: tutorial" --help)

@@ -1,13 +1,15 @@
 """scripts/report, as a user runs it."""
 
 import json
+import shutil
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
-SCRIPT = Path(__file__).resolve().parents[2] / "scripts" / "report"
+ROOT = Path(__file__).resolve().parents[2]
+SCRIPT = ROOT / "scripts" / "report"
 
 
 def entry(name, milliseconds, gigabytes=1):
@@ -123,7 +125,72 @@ class Report(unittest.TestCase):
         self.assertEqual(target.read_bytes(), before)
         new = self.write("new", own, peer, entry("b/kohort/8", 3))
         self.report(0, "record", new, target)
-        self.assertEqual(target.read_bytes(), new.read_bytes())
+        self.assertEqual(
+            self.report(0, "show", target),
+            self.report(0, "show", new.rename(self.folder / "cpu_new.json")),
+        )
+
+    def test_records_one_row_for_each_benchmark_with_the_same_figures(self):
+        own = [entry("a/kohort/8", time) for time in (2, 9, 1, 4)]
+        peer = [entry("a/kokkos/8", time) for time in (6, 7, 5)]
+        rounds = self.write("cpu_rounds.json", *own, *peer, commit="abc")
+        target = self.folder / "cpu.json"
+        self.report(0, "record", rounds, target)
+        document = json.loads(target.read_text())
+        rows = [(row["real_time"], row["rounds"]) for row in document["benchmarks"]]
+        self.assertEqual(rows, [(3, 4), (6, 3)])
+        self.assertEqual(document["context"], {"commit": "abc"})
+        self.assertEqual(self.report(0, "show", target), self.report(0, "show", rounds))
+
+    def page_of(self, gpu, cpu):
+        """The docs of a copy of the tool, whose recorded results are these entries and contexts."""
+        for part in ("scripts", "perf_tests/report"):
+            shutil.copytree(ROOT / part, self.folder / part)
+        for part in ("docs", "perf_tests/results"):
+            (self.folder / part).mkdir()
+        for kind, (times, context) in (("gpu", gpu), ("cpu", cpu)):
+            entries = [entry(name, time) for name, time in times.items()]
+            self.write(f"perf_tests/results/{kind}.json", *entries, **context)
+        subprocess.run([self.folder / "scripts" / "report", "page"], check=True)
+        chart = ElementTree.parse(self.folder / "docs" / "summary.svg")
+        page = (self.folder / "docs" / "performance.md").read_text(encoding="utf-8")
+        return page, [text.text for text in chart.findall(".//{*}text")]
+
+    def test_the_page_has_medians_worst_cases_variants_and_versions(self):
+        gpu = {f"{case}/kohort/8": 1 for case in "abc"} | {"a/kohort_wide/8": 1.5}
+        gpu |= {"a/cub/8": 9, "b/cub/8": 0.5, "c/cub/8": 2}
+        cpu = {"sizes_scan/kohort/8": 1, "sizes_scan/kokkos/8": 3}
+        cpu |= {"sort_u32/kohort/8": 1, "sort_u32/kokkos/8": 99, "sort_u32/ips4o/8": 4}
+        page, chart = self.page_of(
+            (gpu, {"gpu": "Card", "cuda": "12090", "cub": "3.6.0"}),
+            (cpu, {"cpu_instructions": "AVX2 (the CPU has AVX-512)"}),
+        )
+        for words in ("2.00 median", "0.50 worst: b of 2^3", "3.00 median", "4.00 median"):
+            self.assertIn(words, chart)
+        for words in (
+            "| CPU | Kokkos | 1 | 3.00 |",
+            "| 99.0 (1 thread) | 4.00 |",
+            "| `a` | `kohort_wide` | 1.5 | 1.50 |",
+            "| CUB 3.6.0 |",
+            "CUDA 12.9",
+            "| AVX2 (the CPU has AVX-512) |",
+        ):
+            self.assertIn(words, page)
+
+    def test_the_page_names_the_peer_of_other_vendors(self):
+        gpu = {"scan/kohort/8": 1, "scan/rocprim/8": 2}
+        cpu = {"sizes_scan/kohort/8": 1, "sizes_scan/kokkos/8": 3}
+        page, _ = self.page_of((gpu, {"gpu": "Card", "rocprim": "3.4.0"}), (cpu, {}))
+        self.assertIn("| GPU | rocPRIM | 1 | 2.00 |", page)
+        self.assertIn("| rocPRIM 3.4.0 |", page)
+
+    def test_no_figure_is_typed_into_the_page(self):
+        timing = r"\d\s*([mµun]?s|[MGT]B/s)\b"
+        ratio = r"\d\.\d|\d\s*(%|percent|times (faster|slower|as))|\d[x×](?!\d)"
+        build = r"nvcc \d|sm_\d|AVX|GCC \d"
+        for name in ("performance.md.in", "cases.csv", "variants.csv"):
+            text = (ROOT / "perf_tests" / "report" / name).read_text(encoding="utf-8")
+            self.assertNotRegex(text, f"{timing}|{ratio}|{build}", name)
 
     def test_the_manual_shows_the_recorded_results(self):
         self.assertEqual(self.report(0, "page", "--check"), "")

@@ -46,11 +46,14 @@ using TileCases =
                    TileCase<Gpu<32>, 33, 16, std::uint16_t>, TileCase<Gpu<1>, 7, 3, Overaligned>,
                    TileCase<Gpu<64>, 1024, 1, std::uint8_t>, TileCase<Gpu<32>, 32, 4, Bytes16>,
                    TileCase<Gpu<16>, 1, 11, std::uint32_t>>;
+/// A tile of 256 x 16 doubles with its padding is more than SYCL's scratch.
+inline constexpr int most_items =
+    Kohort::Impl::BackendFor<MainSpace>::architecture.team_scratch > 32768 ? 16 : 12;
 /// For kernels that take long to compile.
 using FewTileCases =
-    testing::Types<TileCase<Gpu<32>, 256, 16, std::uint32_t>, TileCase<Gpu<64>, 65, 3, Bytes3>,
-                   TileCase<Gpu<8>, 17, 4, Bytes24>, TileCase<Gpu<1>, 7, 3, Overaligned>,
-                   TileCase<Gpu<16>, 1024, 1, std::uint16_t>>;
+    testing::Types<TileCase<Gpu<32>, 256, most_items, std::uint32_t>,
+                   TileCase<Gpu<64>, 65, 3, Bytes3>, TileCase<Gpu<8>, 17, 4, Bytes24>,
+                   TileCase<Gpu<1>, 7, 3, Overaligned>, TileCase<Gpu<16>, 1024, 1, std::uint16_t>>;
 
 #else
 
@@ -123,7 +126,7 @@ template <class Space>
 std::vector<Space> instances() {
 #ifdef KOHORT_TEST_EMULATOR
   using Emulator::Order;
-  return {Space({Order::forward, 0, 1, false}), Space({Order::reverse, 0, 2, false}),
+  return {Space({Order::forward, 0, 1, false}), Space({Order::reverse, 0, 2, false, false, true}),
           Space({Order::random, random_bits(), 3, true})};
 #else
   return {Space()};

@@ -10,7 +10,7 @@
 namespace Support {
 
 #ifdef KOHORT_TEST_EMULATOR
-// One width without subgroups, and the narrowest and widest with them.
+// One width with hidden lanes and no subgroups, and the narrowest and widest with them.
 using TeamSpaces = testing::Types<Gpu<1>, Gpu<8>, Gpu<64>>;
 #else
 using TeamSpaces = Spaces;

@@ -23,7 +23,7 @@ struct TwoRounds {
 
   KOKKOS_FUNCTION void operator()(const typename Plan::member_type& member) const {
     const auto team = Plan::team(member);
-    KOHORT_NO_UNROLL
+    KOHORT_IMPL_NO_UNROLL
     for (int round = 0; round < 2; ++round)
       work(team, Kohort::Span{std::int64_t{round} * count, count}, round);
   }

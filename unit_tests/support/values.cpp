@@ -24,7 +24,7 @@ class Seeding : public testing::EmptyTestEventListener {
   }
 };
 
-const bool seeding_installed = [] {
+[[maybe_unused]] const bool seeding_installed = [] {
   testing::UnitTest::GetInstance()->listeners().Append(new Seeding);
   return true;
 }();

@@ -32,8 +32,8 @@ using FewWholeCases =
 template <class Space = MainSpace>
 Space busy_instance() {
 #ifdef KOHORT_TEST_EMULATOR
-  return Space(
-      {static_cast<Emulator::Order>(random_int(0, 2)), random_bits(), random_int(2, 12), true});
+  return Space({static_cast<Emulator::Order>(random_int(0, 2)), random_bits(), random_int(2, 12),
+                true, false, random_int(0, 1) == 0});
 #else
   return Space();
 #endif

@@ -12,7 +12,7 @@
 #include <random>
 
 // Only a compiler's pass for the host has the vectors.
-#ifdef KOHORT_IMPL_HAS_WORDS
+#ifdef KOHORT_IMPL_HAS_SIMD
 namespace {
 
 namespace Impl = Kohort::Impl;
@@ -66,7 +66,7 @@ void sort_all_shapes(int count, int patience) {
     std::vector<Key> spare(count);
     const Bits expected = stably_sorted<Order>(keys);
     const bool moves = random_bits(1, 1)[0] != 0;
-    const Impl::WordSort<Order, Key> sort(keys.data(), spare.data(), patience);
+    const Impl::SimdSort<Order, Key> sort(keys.data(), spare.data(), patience);
     ASSERT_TRUE(sort.sort(count, 32, moves));
     ASSERT_EQ(cast_all<std::uint32_t>(moves ? spare : keys), expected) << count;
   }

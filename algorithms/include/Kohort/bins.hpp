@@ -3,9 +3,11 @@
 
 // Turning samples into the bin indices that histograms count.
 
-#include <Kohort/impl/bits.hpp>
+#include <Kohort/common/exact_bin.hpp>
+#include <Kohort/common/integer_bins.hpp>
+#include <Kohort/common/real_bins.hpp>
 #include <Kohort/impl/fail.hpp>
-#include <Kohort/impl/search.hpp>
+#include <Kohort/thread/search.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 
@@ -14,84 +16,85 @@ inline constexpr int no_bin = -1;
 
 namespace Impl {
 template <class Bin>
-KOHORT_FUNCTION bool is_no_bin(Bin bin) {
-  return std::is_signed_v<Bin> && static_cast<std::int64_t>(bin) == no_bin;
-}
-
-/// `a <= b`, also for a signed and an unsigned integer.
-template <class A, class B>
-KOHORT_FUNCTION bool at_most(const A& a, const B& b) {
-  if constexpr (std::is_integral_v<A> && std::is_integral_v<B> &&
-                std::is_signed_v<A> != std::is_signed_v<B>) {
-    if ((a > A(0)) != (b > B(0))) return b > B(0);
-    if (a > A(0)) return static_cast<std::uint64_t>(a) <= static_cast<std::uint64_t>(b);
-    return static_cast<std::int64_t>(a) <= static_cast<std::int64_t>(b);
-  } else {
-    return a <= b;
-  }
+KOHORT_IMPL_FUNCTION bool is_no_bin(Bin bin) {
+  return std::numeric_limits<Bin>::is_signed && bin == static_cast<Bin>(no_bin);
 }
 }  // namespace Impl
 
-/// `bins` bins of equal width from `low` up to but not including `high`. Other samples, and NaNs,
-/// get `no_bin`. Integers are binned exactly between integer bounds.
+/// `bins` bins of equal width from `low` up to but not including `high`, which are finite. The bin
+/// of x is floor(bins * (x - low) / (high - low)) with nothing rounded, whatever the types of x and
+/// the bounds. Other samples, and NaNs, get `no_bin`. Construct it once, outside a loop.
 template <class T>
 class EvenBins {
+  using Bound = decltype(Impl::as_number(std::declval<T>()));
+
  public:
-  KOHORT_FUNCTION EvenBins(int bins, T low, T high) : m_bins(bins), m_low(low), m_high(high) {
-    if (bins < 1 || !(low < high)) {
-      Impl::fail("Kohort::EvenBins needs at least one bin, not {}, and a low bound under the high",
-                 bins);
+  /// Aborts unless there is a bin, and the bounds are finite with `low < high`. Host code or any
+  /// thread may call it.
+  KOHORT_IMPL_FUNCTION EvenBins(int bins, T low, T high)
+      : m_bins(bins), m_low(Impl::as_number(low)), m_high(Impl::as_number(high)) {
+    if (m_low * 0 != 0 || m_high * 0 != 0) {
+      KOHORT_IMPL_FAIL("Kohort::EvenBins needs finite bounds, not infinities or NaNs");
     }
+    if (bins < 1 || !(m_low < m_high)) {
+      KOHORT_IMPL_FAIL(
+          "Kohort::EvenBins needs at least one bin, not {}, and a low bound under the high", bins);
+    }
+    if constexpr (Impl::is_integer<Bound>) m_integers = {bins, m_low, m_high};
+    m_floats = {bins, m_low, m_high};
+    m_doubles = {bins, m_low, m_high};
   }
 
-  KOHORT_FUNCTION int bins() const { return m_bins; }
+  /// The number of bins.
+  KOHORT_IMPL_FUNCTION int bins() const { return m_bins; }
 
+  /// The sample's bin, or `no_bin`.
   template <class Sample>
-  KOHORT_FUNCTION int operator()(const Sample& given) const {
-    constexpr bool exact = std::is_integral_v<T> && std::is_integral_v<Sample>;
-    const auto sample = static_cast<std::conditional_t<exact, T, double>>(given);
-    if constexpr (exact) {
-      // An integer that the bounds' type cannot hold lies beyond them.
-      if (static_cast<Sample>(sample) != given || (sample > T(0)) != (given > Sample(0)))
-        return no_bin;
-    }
-    if (!(m_low <= sample && sample < m_high)) return no_bin;
-    if constexpr (exact) {
-      __extension__ using Wide =
-          std::conditional_t<sizeof(T) <= 4, std::uint64_t, unsigned __int128>;
-      const auto above_low = [&](T value) {
-        return Wide{static_cast<std::uint64_t>(value) - static_cast<std::uint64_t>(m_low)};
-      };
-      return static_cast<int>(above_low(sample) * static_cast<Wide>(m_bins) / above_low(m_high));
+  KOHORT_IMPL_FUNCTION int operator()(const Sample& sample) const {
+    const auto x = Impl::as_number(sample);
+    if constexpr (Impl::is_integer<Bound> && Impl::is_integer<decltype(+x)>) {
+      return m_integers.bin(x, m_bins);
     } else {
-      // Halves cannot overflow when they are subtracted.
-      const double part = (0.5 * sample - 0.5 * m_low) / (0.5 * m_high - 0.5 * m_low);
-      return Impl::smaller(static_cast<int>(part * m_bins), m_bins - 1);
+      if constexpr (sizeof(x) <= sizeof(float)) {
+        const auto guess = m_floats.guess(x, m_bins);
+        if (!KOHORT_IMPL_RARELY(!guess.is_sure)) return guess.bin;
+      }
+      const auto guess = m_doubles.guess(x, m_bins);
+      if (!KOHORT_IMPL_RARELY(!guess.is_sure)) return guess.bin;
+      return Impl::exact_bin(x, m_bins, m_low, m_high, m_doubles.finds_edges() ? guess.edge : -1);
     }
   }
 
  private:
   int m_bins;
-  T m_low;
-  T m_high;
+  Bound m_low;
+  Bound m_high;
+  Impl::IntegerBins<std::conditional_t<Impl::is_integer<Bound>, Bound, int>> m_integers;
+  Impl::RealBins<float> m_floats;
+  Impl::RealBins<double> m_doubles;
 };
 
 /// Bin i runs from `edges(i)` up to but not including `edges(i + 1)`, for a rank-1 View of edges
 /// that never fall, in memory that the histogram can read. Other samples, and NaNs, get `no_bin`.
+/// Numbers of different types are compared exactly. A NaN edge counts as above every sample.
 template <class Edges>
 class EdgeBins {
  public:
-  KOHORT_FUNCTION explicit EdgeBins(const Edges& edges) : m_edges(edges) {
+  /// Keeps the View, and does not check its order. Aborts unless it has 2 to 2^31 - 1 edges. Host
+  /// code or any thread may call it.
+  KOHORT_IMPL_FUNCTION explicit EdgeBins(const Edges& edges) : m_edges(edges) {
     if (edges.extent(0) < 2 || edges.extent(0) > INT32_MAX) {
-      Impl::fail("Kohort::EdgeBins needs from 2 to 2^31 - 1 edges, not {}",
-                 static_cast<std::int64_t>(edges.extent(0)));
+      KOHORT_IMPL_FAIL("Kohort::EdgeBins needs from 2 to 2^31 - 1 edges, not {}",
+                       static_cast<std::int64_t>(edges.extent(0)));
     }
   }
 
-  KOHORT_FUNCTION int bins() const { return static_cast<int>(m_edges.extent(0)) - 1; }
+  /// The number of bins: one fewer than the edges.
+  KOHORT_IMPL_FUNCTION int bins() const { return static_cast<int>(m_edges.extent(0)) - 1; }
 
+  /// The sample's bin, or `no_bin`.
   template <class T>
-  KOHORT_FUNCTION int operator()(const T& sample) const {
+  KOHORT_IMPL_FUNCTION int operator()(const T& sample) const {
     const int passed = Impl::partition_point(
         0, bins() + 1, [&](int i) { return Impl::at_most(m_edges(i), sample); });
     return passed > bins() ? no_bin : passed - 1;
@@ -100,5 +103,15 @@ class EdgeBins {
  private:
   Edges m_edges;
 };
+
+namespace Impl {
+/// Whether a function gives only `no_bin` and the bins below its `bins()`.
+template <class BinOf>
+inline constexpr bool stays_in_bins = false;
+template <class T>
+inline constexpr bool stays_in_bins<EvenBins<T>> = true;
+template <class Edges>
+inline constexpr bool stays_in_bins<EdgeBins<Edges>> = true;
+}  // namespace Impl
 
 }  // namespace Kohort::inline KOHORT_MODE

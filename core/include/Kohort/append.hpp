@@ -18,7 +18,7 @@ namespace Impl {
 
 /// How many of `count` items from `start` on fit an output of `capacity`.
 template <class Counter>
-KOHORT_FUNCTION int room_for(Counter start, int count, std::size_t capacity) {
+KOHORT_IMPL_FUNCTION int room_for(Counter start, int count, std::size_t capacity) {
   // A negative start becomes a huge one.
   const auto first = static_cast<std::uint64_t>(static_cast<std::int64_t>(start));
   return first >= capacity ? 0 : static_cast<int>(smaller<std::uint64_t>(capacity - first, count));
@@ -32,8 +32,8 @@ KOHORT_FUNCTION int room_for(Counter start, int count, std::size_t capacity) {
 /// needed. The option is a cache hint. All threads call. Needs `Append<T>`.
 template <class Hint = DefaultCaching, Impl::TeamHandle Team, class T, class Layout, class Keep,
           Impl::AnyView Output, class Counter>
-KOHORT_FUNCTION void append(const Team& team, const Tile<T, Layout>& tile, const Keep& keep,
-                            const Output& output, Counter* counter) {
+KOHORT_IMPL_FUNCTION void append(const Team& team, const Tile<T, Layout>& tile, const Keep& keep,
+                                 const Output& output, Counter* counter) {
   static_assert(Impl::has_room<Team, Append<T>>,
                 "Kohort::append: the plan has no room; add Kohort::Append<T> to it");
   static_assert(Impl::is_one_of<Hint, DefaultCaching, Streaming, L2Only> &&
@@ -43,9 +43,9 @@ KOHORT_FUNCTION void append(const Team& team, const Tile<T, Layout>& tile, const
   Impl::require_counter<Counter>();
   Impl::require_shape<Team, Tile<T, Layout>>();
   const auto slots = Impl::cursor<Backend>(output);
-  KOHORT_CHECK(!Impl::ranges_overlap(slots, static_cast<std::int64_t>(output.extent(0)),
-                                     Impl::cursor<Backend>(counter), 1),
-               "Kohort::append: the output and the counter overlap");
+  KOHORT_IMPL_CHECK(!Impl::ranges_overlap(slots, static_cast<std::int64_t>(output.extent(0)),
+                                          Impl::cursor<Backend>(counter), 1),
+                    "Kohort::append: the output and the counter overlap");
 
   if constexpr (Backend::is_gpu) {
     // One ballot per item makes a subgroup's writes consecutive.
@@ -57,7 +57,7 @@ KOHORT_FUNCTION void append(const Team& team, const Tile<T, Layout>& tile, const
     const auto to =
         Impl::advanced<Backend>(slots, room == 0 ? 0 : static_cast<std::int64_t>(start));
     int written = 0;
-    KOHORT_UNROLL
+    KOHORT_IMPL_UNROLL
     for (int i = 0; i < Layout::items; ++i) {
       const LaneMask writers = group.ballot(flags[i]);
       const int at = written + group.rank_among(writers);

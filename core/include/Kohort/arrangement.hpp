@@ -22,7 +22,7 @@ struct SubgroupStriped : Impl::Option<Impl::ArrangementKind> {
 
 namespace Impl {
 
-/// The run that fills the widest word.
+/// The run that fills the widest access.
 template <int Items, std::size_t ItemBytes>
 using NaturalArrangement = SubgroupStriped<gcd(Items, floor_power_of_two(16 / ItemBytes))>;
 
@@ -60,16 +60,16 @@ struct Layout {
   static constexpr int group = is_blocked ? 1 : stated_group;
 
   /// The distance between a thread's consecutive runs.
-  KOHORT_FUNCTION static constexpr int row_length(int thread) {
+  KOHORT_IMPL_FUNCTION static constexpr int row_length(int thread) {
     return (Threads % group == 0 ? group : smaller(Threads - thread / group * group, group)) * run;
   }
 
   /// How far an item lies beyond its thread's first.
-  KOHORT_FUNCTION static constexpr int distance(int thread, int item) {
+  KOHORT_IMPL_FUNCTION static constexpr int distance(int thread, int item) {
     return is_blocked ? item : item / run * row_length(thread) + item % run;
   }
 
-  KOHORT_FUNCTION static constexpr int position(int thread, int item) {
+  KOHORT_IMPL_FUNCTION static constexpr int position(int thread, int item) {
     const auto rank = static_cast<unsigned>(thread);
     const auto first = static_cast<int>(
         group == Threads ? rank * run : rank / group * (group * Items) + rank % group * run);
@@ -77,7 +77,7 @@ struct Layout {
   }
 
   /// How many of a thread's items lie before position `count`. They are always its first ones.
-  KOHORT_FUNCTION static constexpr int items_before(int thread, int count) {
+  KOHORT_IMPL_FUNCTION static constexpr int items_before(int thread, int count) {
     const int ahead = larger(count - position(thread, 0), 0);
     if constexpr (is_blocked) {
       return smaller(ahead, Items);

@@ -8,10 +8,15 @@
 #include <Kohort/impl/merged_atomic.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
-namespace Impl {
+namespace Concepts {
 
+/// The target of an atomic: any type that Kokkos's atomics take, volatile or not, but not const.
 template <class T>
-concept AtomicTarget = !std::is_const_v<T>;
+concept Writable = !std::is_const_v<T>;
+
+}  // namespace Concepts
+
+namespace Impl {
 
 template <class T>
 using Operand = std::remove_volatile_t<T>;
@@ -25,43 +30,106 @@ KOKKOS_FORCEINLINE_FUNCTION Operand<T> atomic_update(T* address, const Operand<T
 
 }  // namespace Impl
 
-#define KOHORT_IMPL_ATOMIC(name, Update)                                                     \
-  template <Impl::AtomicTarget T>                                                            \
-  KOKKOS_FORCEINLINE_FUNCTION void atomic_##name(T* address, Impl::Operand<T> value) {       \
-    Impl::atomic_update<Impl::Update, false>(address, value);                                \
-  }                                                                                          \
-  template <Impl::AtomicTarget T>                                                            \
-  KOKKOS_FORCEINLINE_FUNCTION Impl::Operand<T> atomic_fetch_##name(T* address,               \
-                                                                   Impl::Operand<T> value) { \
-    return Impl::atomic_update<Impl::Update, true>(address, value);                          \
-  }
+/// Adds `value` to `*address`, atomically. Floating-point operands are summed in no set order.
+template <Concepts::Writable T>
+KOKKOS_FORCEINLINE_FUNCTION void atomic_add(T* address, std::remove_volatile_t<T> value) {
+  Impl::atomic_update<Impl::AddUpdate, false>(address, value);
+}
 
-KOHORT_IMPL_ATOMIC(add, AddUpdate)
-KOHORT_IMPL_ATOMIC(sub, SubUpdate)
-KOHORT_IMPL_ATOMIC(min, MinUpdate)
-KOHORT_IMPL_ATOMIC(max, MaxUpdate)
-KOHORT_IMPL_ATOMIC(and, AndUpdate)
-KOHORT_IMPL_ATOMIC(or, OrUpdate)
+/// An `atomic_add` that returns the value before it.
+template <Concepts::Writable T>
+KOKKOS_FORCEINLINE_FUNCTION std::remove_volatile_t<T> atomic_fetch_add(
+    T* address, std::remove_volatile_t<T> value) {
+  return Impl::atomic_update<Impl::AddUpdate, true>(address, value);
+}
 
-#undef KOHORT_IMPL_ATOMIC
+/// Subtracts `value` from `*address`, atomically. Floating-point operands are summed in no set
+/// order.
+template <Concepts::Writable T>
+KOKKOS_FORCEINLINE_FUNCTION void atomic_sub(T* address, std::remove_volatile_t<T> value) {
+  Impl::atomic_update<Impl::SubUpdate, false>(address, value);
+}
 
-template <Impl::AtomicTarget T>
+/// An `atomic_sub` that returns the value before it.
+template <Concepts::Writable T>
+KOKKOS_FORCEINLINE_FUNCTION std::remove_volatile_t<T> atomic_fetch_sub(
+    T* address, std::remove_volatile_t<T> value) {
+  return Impl::atomic_update<Impl::SubUpdate, true>(address, value);
+}
+
+/// Lowers `*address` to `value` if that is smaller, atomically.
+template <Concepts::Writable T>
+KOKKOS_FORCEINLINE_FUNCTION void atomic_min(T* address, std::remove_volatile_t<T> value) {
+  Impl::atomic_update<Impl::MinUpdate, false>(address, value);
+}
+
+/// An `atomic_min` that returns the value before it.
+template <Concepts::Writable T>
+KOKKOS_FORCEINLINE_FUNCTION std::remove_volatile_t<T> atomic_fetch_min(
+    T* address, std::remove_volatile_t<T> value) {
+  return Impl::atomic_update<Impl::MinUpdate, true>(address, value);
+}
+
+/// Raises `*address` to `value` if that is larger, atomically.
+template <Concepts::Writable T>
+KOKKOS_FORCEINLINE_FUNCTION void atomic_max(T* address, std::remove_volatile_t<T> value) {
+  Impl::atomic_update<Impl::MaxUpdate, false>(address, value);
+}
+
+/// An `atomic_max` that returns the value before it.
+template <Concepts::Writable T>
+KOKKOS_FORCEINLINE_FUNCTION std::remove_volatile_t<T> atomic_fetch_max(
+    T* address, std::remove_volatile_t<T> value) {
+  return Impl::atomic_update<Impl::MaxUpdate, true>(address, value);
+}
+
+/// Clears the bits of `*address` that are clear in `value`, atomically.
+template <Concepts::Writable T>
+KOKKOS_FORCEINLINE_FUNCTION void atomic_and(T* address, std::remove_volatile_t<T> value) {
+  Impl::atomic_update<Impl::AndUpdate, false>(address, value);
+}
+
+/// An `atomic_and` that returns the value before it.
+template <Concepts::Writable T>
+KOKKOS_FORCEINLINE_FUNCTION std::remove_volatile_t<T> atomic_fetch_and(
+    T* address, std::remove_volatile_t<T> value) {
+  return Impl::atomic_update<Impl::AndUpdate, true>(address, value);
+}
+
+/// Sets the bits of `*address` that are set in `value`, atomically.
+template <Concepts::Writable T>
+KOKKOS_FORCEINLINE_FUNCTION void atomic_or(T* address, std::remove_volatile_t<T> value) {
+  Impl::atomic_update<Impl::OrUpdate, false>(address, value);
+}
+
+/// An `atomic_or` that returns the value before it.
+template <Concepts::Writable T>
+KOKKOS_FORCEINLINE_FUNCTION std::remove_volatile_t<T> atomic_fetch_or(
+    T* address, std::remove_volatile_t<T> value) {
+  return Impl::atomic_update<Impl::OrUpdate, true>(address, value);
+}
+
+/// Adds 1 to `*address`, atomically.
+template <Concepts::Writable T>
 KOKKOS_FORCEINLINE_FUNCTION void atomic_inc(T* address) {
   Kohort::atomic_add(address, 1);
 }
 
-template <Impl::AtomicTarget T>
+/// An `atomic_inc` that returns the value before it.
+template <Concepts::Writable T>
+KOKKOS_FORCEINLINE_FUNCTION std::remove_volatile_t<T> atomic_fetch_inc(T* address) {
+  return Kohort::atomic_fetch_add(address, 1);
+}
+
+/// Subtracts 1 from `*address`, atomically.
+template <Concepts::Writable T>
 KOKKOS_FORCEINLINE_FUNCTION void atomic_dec(T* address) {
   Kohort::atomic_sub(address, 1);
 }
 
-template <Impl::AtomicTarget T>
-KOKKOS_FORCEINLINE_FUNCTION Impl::Operand<T> atomic_fetch_inc(T* address) {
-  return Kohort::atomic_fetch_add(address, 1);
-}
-
-template <Impl::AtomicTarget T>
-KOKKOS_FORCEINLINE_FUNCTION Impl::Operand<T> atomic_fetch_dec(T* address) {
+/// An `atomic_dec` that returns the value before it.
+template <Concepts::Writable T>
+KOKKOS_FORCEINLINE_FUNCTION std::remove_volatile_t<T> atomic_fetch_dec(T* address) {
   return Kohort::atomic_fetch_sub(address, 1);
 }
 

@@ -39,7 +39,7 @@ struct Exchange : Impl::Step<T> {
 namespace Impl {
 
 template <class Arrangement, bool Sliced, class Team, class T, class From>
-KOHORT_FUNCTION auto rearrange(const Team& team, const Tile<T, From>& tile) {
+KOHORT_IMPL_FUNCTION auto rearrange(const Team& team, const Tile<T, From>& tile) {
   using Backend = typename Team::backend_type;
   using To = typename From::template Rearranged<Arrangement>;
   Tile<T, To> result(tile.impl_thread(), tile.count());
@@ -49,7 +49,7 @@ KOHORT_FUNCTION auto rearrange(const Team& team, const Tile<T, From>& tile) {
     const Staging<Backend, T, From::run, To::run> staging(team.impl_scratch());
     if constexpr (Sliced) {
       constexpr int window = exchange_window<Backend, From::threads, From::items, true>;
-      KOHORT_NO_UNROLL
+      KOHORT_IMPL_NO_UNROLL
       for (int first = 0; first < From::size; first += window) {
         team.barrier();
         staging.write_window(tile, first, window);
@@ -72,8 +72,8 @@ KOHORT_FUNCTION auto rearrange(const Team& team, const Tile<T, From>& tile) {
 
 /// `moves(i)` says whether the thread's valid item i takes part.
 template <class... Options, class Team, class T, class From, class Ranks, class Moves>
-KOHORT_FUNCTION auto scatter_where(const Team& team, const Tile<T, From>& tile, const Ranks& ranks,
-                                   const Moves& moves) {
+KOHORT_IMPL_FUNCTION auto scatter_where(const Team& team, const Tile<T, From>& tile,
+                                        const Ranks& ranks, const Moves& moves) {
   static_assert(are_exchange_options<Options...>,
                 "Kohort::scatter takes an arrangement and TimeSliced as options");
   static_assert(has_room<Team, Exchange<T, Options...>>,
@@ -86,8 +86,8 @@ KOHORT_FUNCTION auto scatter_where(const Team& team, const Tile<T, From>& tile, 
   require_shape<Team, Tile<T, From>>();
   require_matching(tile, ranks);
   for_each_index(tile, [&]([[maybe_unused]] int i) {
-    KOHORT_CHECK(!moves(i) || static_cast<std::uint64_t>(ranks[i]) < From::size,
-                 "Kohort::scatter: rank {} is outside a tile of {}", ranks[i], From::size);
+    KOHORT_IMPL_CHECK(!moves(i) || static_cast<std::uint64_t>(ranks[i]) < From::size,
+                      "Kohort::scatter: rank {} is outside a tile of {}", ranks[i], From::size);
   });
 
   Tile<T, To> result(tile.impl_thread(), tile.count());
@@ -100,7 +100,7 @@ KOHORT_FUNCTION auto scatter_where(const Team& team, const Tile<T, From>& tile, 
         exchange_window<Backend, Team::threads, Team::items, is_time_sliced<Options...>>;
     constexpr bool whole = window == From::size;
     const Staging<Backend, T, 1, To::run> staging(team.impl_scratch());
-    KOHORT_NO_UNROLL
+    KOHORT_IMPL_NO_UNROLL
     for (int first = 0; first < From::size; first += window) {
       team.barrier();
       for_each_index(tile, [&](int i) {
@@ -116,7 +116,7 @@ KOHORT_FUNCTION auto scatter_where(const Team& team, const Tile<T, From>& tile, 
       }
     }
   }
-  return result;
+  return KOHORT_IMPL_CAPTURED(result);
 }
 
 }  // namespace Impl
@@ -124,7 +124,7 @@ KOHORT_FUNCTION auto scatter_where(const Team& team, const Tile<T, From>& tile, 
 /// The same items, valid or not, in another arrangement: `exchange<Blocked>(team, tile)`.
 /// All threads call. Needs `Exchange<T>`, unless the tile has that arrangement.
 template <class... Options, Impl::TeamHandle Team, class T, class Layout>
-KOHORT_FUNCTION auto exchange(const Team& team, const Tile<T, Layout>& tile) {
+KOHORT_IMPL_FUNCTION auto exchange(const Team& team, const Tile<T, Layout>& tile) {
   static_assert(Impl::are_exchange_options<Options...>,
                 "Kohort::exchange takes an arrangement and TimeSliced as options");
   using Arrangement =
@@ -140,23 +140,23 @@ KOHORT_FUNCTION auto exchange(const Team& team, const Tile<T, Layout>& tile) {
 /// distinct and inside the tile; positions that get no item hold no defined value. The count stays,
 /// and so does the arrangement unless one is named. All threads call. Needs `Exchange<T>`.
 template <class... Options, Impl::TeamHandle Team, Impl::AnyTile Items, Impl::AnyTile Ranks>
-KOHORT_FUNCTION auto scatter(const Team& team, const Items& tile, const Ranks& ranks) {
+KOHORT_IMPL_FUNCTION auto scatter(const Team& team, const Items& tile, const Ranks& ranks) {
   return Impl::scatter_where<Options...>(team, tile, ranks, [](int) { return true; });
 }
 
-/// As `scatter`, leaving out items whose rank is negative.
+/// As `scatter`, leaving out items whose rank is negative. Needs `Exchange<T>`.
 template <class... Options, Impl::TeamHandle Team, Impl::AnyTile Items, Impl::AnyTile Ranks>
-KOHORT_FUNCTION auto scatter_guarded(const Team& team, const Items& tile, const Ranks& ranks) {
+KOHORT_IMPL_FUNCTION auto scatter_guarded(const Team& team, const Items& tile, const Ranks& ranks) {
   static_assert(std::is_signed_v<typename Ranks::value_type>,
                 "Kohort::scatter_guarded skips negative ranks; use a signed rank type");
   return Impl::scatter_where<Options...>(team, tile, ranks, [&](int i) { return ranks[i] >= 0; });
 }
 
-/// As `scatter`, for the items whose flag is set.
+/// As `scatter`, for the items whose flag is set. Needs `Exchange<T>`.
 template <class... Options, Impl::TeamHandle Team, Impl::AnyTile Items, Impl::AnyTile Ranks,
           Impl::AnyTile Flags>
-KOHORT_FUNCTION auto scatter_flagged(const Team& team, const Items& tile, const Ranks& ranks,
-                                     const Flags& flags) {
+KOHORT_IMPL_FUNCTION auto scatter_flagged(const Team& team, const Items& tile, const Ranks& ranks,
+                                          const Flags& flags) {
   Impl::require_matching(tile, flags);
   return Impl::scatter_where<Options...>(team, tile, ranks,
                                          [&](int i) { return static_cast<bool>(flags[i]); });

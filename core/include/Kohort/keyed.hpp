@@ -9,15 +9,14 @@
 
 namespace Kohort::inline KOHORT_MODE {
 
-/// The step for `keyed_add`, `keyed_add_many`, `keyed_inc` and `keyed_fetch_inc`. It needs no
-/// scratch.
+/// Sizes the shape for the keyed updates. They need no scratch, so a plan may leave it out.
 template <class T>
 struct Keyed : Impl::Steps<T> {};
 
 /// Atomically adds each valid value to `sums[key]`, a rank-1 View or a pointer. All threads call.
 template <Impl::TeamHandle Team, Impl::AnyTile Keys, Impl::AnyTile Values, class Sums>
-KOHORT_FUNCTION void keyed_add(const Team& team, const Keys& keys, const Values& values,
-                               const Sums& sums) {
+KOHORT_IMPL_FUNCTION void keyed_add(const Team& team, const Keys& keys, const Values& values,
+                                    const Sums& sums) {
   Impl::require_matching(keys, values);
   Impl::barrier_if_scratch<Sums>(team);
   Impl::Runs<Keys, Sums>(keys, sums).add(values);
@@ -26,7 +25,7 @@ KOHORT_FUNCTION void keyed_add(const Team& team, const Keys& keys, const Values&
 
 /// Atomically adds 1 to `counts[key]` for each valid key. All threads call.
 template <Impl::TeamHandle Team, Impl::AnyTile Keys, class Counts>
-KOHORT_FUNCTION void keyed_inc(const Team& team, const Keys& keys, const Counts& counts) {
+KOHORT_IMPL_FUNCTION void keyed_inc(const Team& team, const Keys& keys, const Counts& counts) {
   Impl::barrier_if_scratch<Counts>(team);
   Impl::Runs<Keys, Counts>(keys, counts).count();
   Impl::barrier_if_scratch<Counts>(team);
@@ -34,7 +33,8 @@ KOHORT_FUNCTION void keyed_inc(const Team& team, const Keys& keys, const Counts&
 
 /// The tile of `atomic_fetch_add(&counters[key], 1)` for each valid key. All threads call.
 template <Impl::TeamHandle Team, Impl::AnyTile Keys, class Counters>
-KOHORT_FUNCTION auto keyed_fetch_inc(const Team& team, const Keys& keys, const Counters& counters) {
+KOHORT_IMPL_FUNCTION auto keyed_fetch_inc(const Team& team, const Keys& keys,
+                                          const Counters& counters) {
   using Runs = Impl::Runs<Keys, Counters>;
   static_assert(std::is_integral_v<typename Runs::value_type>,
                 "Kohort::keyed_fetch_inc: the counters must be integers");
@@ -51,22 +51,22 @@ namespace Experimental {
 /// Kokkos::Array for the thread's item i, and `targets(key)` an Array of as many pointers into
 /// global memory. Different keys must differ in their first target. All threads call.
 template <Impl::TeamHandle Team, Impl::AnyTile Keys, class Values, class Targets>
-KOHORT_FUNCTION void keyed_add_many(const Team&, const Keys& keys, const Values& values,
-                                    const Targets& targets) {
+KOHORT_IMPL_FUNCTION void keyed_add_many(const Team&, const Keys& keys, const Values& values,
+                                         const Targets& targets) {
   using Backend = typename Team::backend_type;
   Impl::require_shape<Team, Keys>();
   Impl::require_callable<Backend, const Values, const int>();
   Impl::require_callable<Backend, const Targets, const typename Keys::value_type>();
   using Sums = std::remove_cvref_t<decltype(values(0))>;
-  const auto add_to = [&](Sums& sums, int i) KOHORT_INLINE_LAMBDA {
+  const auto add_to = [&](Sums& sums, int i) KOHORT_IMPL_INLINE_LAMBDA {
     const Sums own = values(i);
-    KOHORT_UNROLL
+    KOHORT_IMPL_UNROLL
     for (std::size_t j = 0; j < Sums::size(); ++j)
       sums[j] = Impl::Wrapping<Plus>{}(sums[j], own[j]);
   };
   if constexpr (Backend::is_gpu) {
     Sums sums{};
-    for_each_index(keys, [&](int i) KOHORT_INLINE_LAMBDA {
+    for_each_index(keys, [&](int i) KOHORT_IMPL_INLINE_LAMBDA {
       add_to(sums, i);
       if (i + 1 < Keys::items && keys.valid(i + 1) && keys[i + 1] == keys[i]) return;
       Kohort::Experimental::atomic_add_many(targets(keys[i]), sums);
@@ -74,7 +74,7 @@ KOHORT_FUNCTION void keyed_add_many(const Team&, const Keys& keys, const Values&
     });
   } else {
     int starts[Keys::items + 1];
-    const int runs = Impl::list_runs(keys.data(), keys.own_count(), starts);
+    const int runs = Impl::list_runs<Keys::items>(keys.data(), keys.own_count(), starts);
     for (int run = 0; run < runs; ++run) {
       const auto places = targets(keys[starts[run]]);
       for (std::size_t j = 0; j < Sums::size(); ++j) Backend::prefetch_for_write(places[j]);

@@ -13,22 +13,22 @@ struct Load : Impl::TransferStep<T, Options...> {};
 
 namespace Impl {
 
-/// Reads all of a thread's items in wide words, if the source's alignment allows.
+/// Reads all of a thread's items in wide accesses, if the source's alignment allows.
 template <Cache Hint, class T, class Layout, class Source>
-KOHORT_FUNCTION bool try_read_wide([[maybe_unused]] Tile<T, Layout>& tile,
-                                   [[maybe_unused]] const Source& source) {
+KOHORT_IMPL_FUNCTION bool try_read_wide([[maybe_unused]] Tile<T, Layout>& tile,
+                                        [[maybe_unused]] const Source& source) {
   using Stored = typename Source::value_type;
-  constexpr int word = word_dividing(Layout::run * sizeof(Stored));
+  constexpr int access_bytes = access_dividing(Layout::run * sizeof(Stored));
   if constexpr (Source::in_memory && std::is_trivially_copyable_v<Stored> &&
-                word > alignof(Stored)) {
-    if (!source.contiguous() || !is_aligned(source.first, word)) return false;
+                access_bytes > alignof(Stored)) {
+    if (!source.contiguous() || !is_aligned(source.first, access_bytes)) return false;
     const Stored* own = source.first + tile.position(0);
-    KOHORT_UNROLL
+    KOHORT_IMPL_UNROLL
     for (int i = 0; i < Layout::items; i += Layout::run) {
-      Uninitialized<Stored[Layout::run]> run;
-      read_words<typename Layout::backend_type, Hint, word, Layout::run>(
+      UninitializedArray<Stored, Layout::run> run;
+      read_accesses<typename Layout::backend_type, Hint, access_bytes, Layout::run>(
           run.value, own + Layout::distance(tile.impl_thread(), i));
-      KOHORT_UNROLL
+      KOHORT_IMPL_UNROLL
       for (int j = 0; j < Layout::run; ++j) tile[i + j] = static_cast<T>(run.value[j]);
     }
     return true;
@@ -39,7 +39,7 @@ KOHORT_FUNCTION bool try_read_wide([[maybe_unused]] Tile<T, Layout>& tile,
 
 /// Each thread reads its own valid items, and gives the others the value `fill`.
 template <Cache Hint, bool Wide, class T, class Layout, class Source>
-KOHORT_FUNCTION void read_tile(Tile<T, Layout>& tile, const Source& source, const T& fill) {
+KOHORT_IMPL_FUNCTION void read_tile(Tile<T, Layout>& tile, const Source& source, const T& fill) {
   using Backend = typename Layout::backend_type;
   const auto own = source + (tile.valid(0) ? tile.position(0) : 0);
   const auto item = [&](int i) {
@@ -51,10 +51,10 @@ KOHORT_FUNCTION void read_tile(Tile<T, Layout>& tile, const Source& source, cons
       if (all_valid && try_read_wide<Hint>(tile, source)) return;
     }
     if (all_valid) {
-      KOHORT_UNROLL
+      KOHORT_IMPL_UNROLL
       for (int i = 0; i < Layout::items; ++i) tile[i] = item(i);
     } else {
-      KOHORT_UNROLL
+      KOHORT_IMPL_UNROLL
       for (int i = 0; i < Layout::items; ++i) tile[i] = tile.valid(i) ? item(i) : fill;
     }
   } else {
@@ -74,14 +74,14 @@ KOHORT_FUNCTION void read_tile(Tile<T, Layout>& tile, const Source& source, cons
 }
 
 template <Cache Hint, class Route, class Result, class Team>
-KOHORT_FUNCTION Result read_as_words(const Team& team, const void* source) {
-  using Piece = Word<Route::word>;
-  using Striping = typename Route::WordLayout::template Rearranged<SubgroupStriped<1>>;
-  Tile<Piece, Striping> words(team.rank(), Striping::size);
+KOHORT_IMPL_FUNCTION Result read_vectorized(const Team& team, const void* source) {
+  using Piece = Access<Route::access_bytes>;
+  using Striping = typename Route::AccessLayout::template Rearranged<SubgroupStriped<1>>;
+  Tile<Piece, Striping> pieces(team.rank(), Striping::size);
   read_tile<Hint, false>(
-      words, MemoryCursor<const Piece, false>{static_cast<const Piece*>(source), 1}, Piece{});
+      pieces, MemoryCursor<const Piece, false>{static_cast<const Piece*>(source), 1}, Piece{});
   Result tile(team.rank(), Result::capacity);
-  copy_bytes(tile.data(), rearrange<Blocked, Route::sliced>(team, words).data(),
+  copy_bytes(tile.data(), rearrange<Blocked, Route::sliced>(team, pieces).data(),
              sizeof(Piece) * Striping::items);
   return tile;
 }
@@ -98,8 +98,8 @@ using LoadedItem =
 /// nothing beyond them. Invalid items hold `fill`. Options: an arrangement, a method, a cache hint
 /// and `As<T>`. All threads call. Needs `Load<T, ...>` if the method exchanges.
 template <class... Options, Impl::TeamHandle Team, class Source, Impl::AnySpan Place>
-KOHORT_FUNCTION auto load(const Team& team, const Source& source, const Place& span,
-                          const Impl::LoadedItem<Team, Source, Options...>& fill) {
+KOHORT_IMPL_FUNCTION auto load(const Team& team, const Source& source, const Place& span,
+                               const Impl::LoadedItem<Team, Source, Options...>& fill) {
   static_assert(Impl::are_transfer_options<Options...>,
                 "Kohort::load takes an arrangement, a method, a cache hint and As<T> as options");
   using T = Impl::LoadedItem<Team, Source, Options...>;
@@ -120,16 +120,16 @@ KOHORT_FUNCTION auto load(const Team& team, const Source& source, const Place& s
   const int count = Impl::count_of(span, Team::tile_size);
   const auto from = Impl::cursor_at<typename Team::backend_type, hint>(source, span, count);
   if constexpr (Route::exchanges) {
-    if constexpr (Route::template can_move_words<decltype(from)>) {
-      if (Route::suits_words(from, count))
-        return Impl::read_as_words<hint, Route, Result>(team, from.first);
+    if constexpr (Route::template can_vectorize<decltype(from)>) {
+      if (Route::suits_vectors(from, count))
+        return Impl::read_vectorized<hint, Route, Result>(team, from.first);
     }
     auto tile = team.template tile<T, typename Route::InMemory>(count);
     Impl::read_tile<hint, Route::vectorized>(tile, from, fill);
     return Impl::rearrange<Arrangement, Route::sliced>(team, tile);
   } else {
     // A function of its own lets the compiler build a long host tile in the caller's place.
-    return [&]() KOHORT_INLINE_LAMBDA {
+    return [&]() KOHORT_IMPL_INLINE_LAMBDA {
       Result tile(team.rank(), count);
       Impl::read_tile<hint, Route::vectorized>(tile, from, fill);
       return tile;
@@ -139,15 +139,16 @@ KOHORT_FUNCTION auto load(const Team& team, const Source& source, const Place& s
 
 /// The same without a fill value: invalid items hold no defined value.
 template <class... Options, Impl::TeamHandle Team, class Source, Impl::AnySpan Place>
-KOHORT_FUNCTION auto load(const Team& team, const Source& source, const Place& span) {
+KOHORT_IMPL_FUNCTION auto load(const Team& team, const Source& source, const Place& span) {
   return load<Options...>(team, source, span,
                           Impl::blank<Impl::LoadedItem<Team, Source, Options...>>());
 }
 
+/// @internal Names the fault of passing a member.
 template <class... Options, Impl::TeamMember Member, class... Rest>
-KOHORT_FUNCTION void load(const Member&, const Rest&...) {
+KOHORT_IMPL_FUNCTION auto load(const Member&, const Rest&...) {
   static_assert(sizeof(Member) == 0,
-                "Kohort: calls on tiles take Plan::team(member), not the member");
+                "Kohort::load: 'team' must be Plan::team(member), not the member");
 }
 
 }  // namespace Kohort::inline KOHORT_MODE

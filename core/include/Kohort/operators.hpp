@@ -3,44 +3,155 @@
 
 // Operators that work in device code, where those of <functional> may not.
 
-#include <Kohort/backend/config.hpp>
+#include <Kohort/backend/operator_names.hpp>
 #include <type_traits>
 
 namespace Kohort::inline KOHORT_MODE {
 
-#define KOHORT_IMPL_OPERATOR(Name, expression)                                \
-  struct Name {                                                               \
-    template <class A, class B>                                               \
-    KOHORT_FUNCTION constexpr auto operator()(const A& a, const B& b) const { \
-      return expression;                                                      \
-    }                                                                         \
+namespace Impl {
+template <class T>
+inline constexpr bool has_nans =
+    std::is_floating_point_v<T> ||
+    is_one_of<T, Kokkos::Experimental::half_t, Kokkos::Experimental::bhalf_t>;
+
+template <class T>
+KOHORT_IMPL_FUNCTION constexpr bool is_nan([[maybe_unused]] const T& value) {
+  if constexpr (has_nans<T>) {
+    return value != value;
+  } else {
+    return false;
   }
+}
+}  // namespace Impl
 
-KOHORT_IMPL_OPERATOR(Plus, a + b);
-KOHORT_IMPL_OPERATOR(Minus, a - b);
-KOHORT_IMPL_OPERATOR(Multiplies, (a * b));
-KOHORT_IMPL_OPERATOR(Min, b < a ? b : a);
-KOHORT_IMPL_OPERATOR(Max, a < b ? b : a);
-KOHORT_IMPL_OPERATOR(BitAnd, (a & b));
-KOHORT_IMPL_OPERATOR(BitOr, a | b);
-KOHORT_IMPL_OPERATOR(BitXor, a ^ b);
-KOHORT_IMPL_OPERATOR(Less, a < b);
-KOHORT_IMPL_OPERATOR(Greater, b < a);
-KOHORT_IMPL_OPERATOR(EqualTo, a == b);
+/// `a + b`.
+struct Plus {
+  /// Applies the operator.
+  template <class A, class B>
+  KOHORT_IMPL_FUNCTION constexpr auto operator()(const A& a, const B& b) const {
+    return a + b;
+  }
+};
 
-#undef KOHORT_IMPL_OPERATOR
+/// `a - b`.
+struct Minus {
+  /// Applies the operator.
+  template <class A, class B>
+  KOHORT_IMPL_FUNCTION constexpr auto operator()(const A& a, const B& b) const {
+    return a - b;
+  }
+};
 
+/// `a * b`.
+struct Multiplies {
+  /// Applies the operator.
+  template <class A, class B>
+  KOHORT_IMPL_FUNCTION constexpr auto operator()(const A& a, const B& b) const {
+    return a * b;
+  }
+};
+
+/// `a & b`.
+struct BitAnd {
+  /// Applies the operator.
+  template <class A, class B>
+  KOHORT_IMPL_FUNCTION constexpr auto operator()(const A& a, const B& b) const {
+    return a & b;
+  }
+};
+
+/// `a | b`.
+struct BitOr {
+  /// Applies the operator.
+  template <class A, class B>
+  KOHORT_IMPL_FUNCTION constexpr auto operator()(const A& a, const B& b) const {
+    return a | b;
+  }
+};
+
+/// `a ^ b`.
+struct BitXor {
+  /// Applies the operator.
+  template <class A, class B>
+  KOHORT_IMPL_FUNCTION constexpr auto operator()(const A& a, const B& b) const {
+    return a ^ b;
+  }
+};
+
+/// `a < b`. Sorts know it, and may sort numbers by their bits.
+struct Less {
+  /// Applies the operator.
+  template <class A, class B>
+  KOHORT_IMPL_FUNCTION constexpr auto operator()(const A& a, const B& b) const {
+    return a < b;
+  }
+};
+
+/// `b < a`. Sorts know it as they do `Less`.
+struct Greater {
+  /// Applies the operator.
+  template <class A, class B>
+  KOHORT_IMPL_FUNCTION constexpr auto operator()(const A& a, const B& b) const {
+    return b < a;
+  }
+};
+
+/// `a == b`.
+struct EqualTo {
+  /// Applies the operator.
+  template <class A, class B>
+  KOHORT_IMPL_FUNCTION constexpr auto operator()(const A& a, const B& b) const {
+    return a == b;
+  }
+};
+
+namespace Impl {
+// As in Kokkos's atomics, a NaN on the left stays.
+struct Lowered {
+  template <class A, class B>
+  KOHORT_IMPL_FUNCTION constexpr auto operator()(const A& a, const B& b) const {
+    return b < a ? b : a;
+  }
+};
+
+struct Raised {
+  template <class A, class B>
+  KOHORT_IMPL_FUNCTION constexpr auto operator()(const A& a, const B& b) const {
+    return a < b ? b : a;
+  }
+};
+
+}  // namespace Impl
+
+/// The smaller operand, or the first of two equal ones. It skips a NaN on either side, without
+/// which it would not be associative.
+struct Min {
+  /// Applies the operator.
+  template <class A, class B>
+  KOHORT_IMPL_FUNCTION constexpr auto operator()(const A& a, const B& b) const {
+    return KOHORT_IMPL_RARELY(Impl::is_nan(a)) ? b : (b < a ? b : a);
+  }
+};
+
+/// The larger operand, or the first of two equal ones. It skips a NaN, as `Min` does.
+struct Max {
+  /// Applies the operator.
+  template <class A, class B>
+  KOHORT_IMPL_FUNCTION constexpr auto operator()(const A& a, const B& b) const {
+    return KOHORT_IMPL_RARELY(Impl::is_nan(a)) ? b : (a < b ? b : a);
+  }
+};
+
+/// The transform that changes nothing.
 struct Identity {
+  /// A copy of `value`.
   template <class T>
-  KOHORT_FUNCTION constexpr T operator()(const T& value) const {
+  KOHORT_IMPL_FUNCTION constexpr T operator()(const T& value) const {
     return value;
   }
 };
 
 namespace Impl {
-template <class T, class... Candidates>
-inline constexpr bool is_one_of = (std::is_same_v<T, Candidates> || ...);
-
 template <class Op>
 concept DeclaresCommutative = Op::is_commutative;
 }  // namespace Impl

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// Options of loads, stores and exchanges. Give them as template arguments, in any order.
+// Options of loads, stores and exchanges. Give them as template arguments, in any order. Cache
+// hints other than the default are for global memory alone.
 
-#include <Kohort/backend/word.hpp>
+#include <Kohort/backend/access.hpp>
 #include <Kohort/impl/options.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
@@ -12,11 +13,11 @@ namespace Kohort::inline KOHORT_MODE {
 
 /// Each thread moves its own items, one at a time.
 struct Direct : Impl::Option<Impl::MethodKind> {};
-/// Each thread moves its own items in wide words; like Direct where alignment or count forbids.
+/// Each thread moves its own items in wide accesses; like Direct where alignment or count forbids.
 struct Vectorized : Impl::Option<Impl::MethodKind> {};
 /// Memory is accessed striped, and the team exchanges the items through scratch.
 struct Transpose : Impl::Option<Impl::MethodKind> {};
-/// Memory is accessed subgroup-striped in wide words, and each subgroup exchanges its own items.
+/// Memory is accessed subgroup-striped in wide accesses, and each subgroup exchanges its own items.
 struct SubgroupTranspose : Impl::Option<Impl::MethodKind> {};
 /// As SubgroupTranspose, or any exchange, with scratch for one subgroup's items, used in turns.
 struct TimeSliced : Impl::Option<Impl::MethodKind> {};
@@ -28,8 +29,9 @@ struct Hint : Option<HintKind> {
 };
 }  // namespace Impl
 
-// Cache hints. All but the default are for global memory alone.
+// Cache hints.
 
+/// Plain accesses.
 struct DefaultCaching : Impl::Hint<Impl::Cache::normal> {};
 /// Loads only: the kernel never writes this memory.
 struct ReadOnly : Impl::Hint<Impl::Cache::read_only> {};

@@ -18,7 +18,8 @@ struct ScratchLevel : Impl::Option<Impl::LevelKind> {
 
 namespace Experimental {
 
-/// Asks a GPU compiler to keep to the registers that let this many teams share a multiprocessor.
+/// Asks a GPU compiler to keep to the registers that let this many teams share a multiprocessor, or
+/// as many as it has threads and scratch for.
 template <int Teams>
 struct ResidentTeams : Impl::Option<Impl::OccupancyKind> {
   static constexpr int teams = Teams;
@@ -45,8 +46,9 @@ using AsStep = std::conditional_t<PlanStep<T>, T, NoStep>;
 
 }  // namespace Impl
 
-/// `Parts` are the kernel's steps (such as `Load<double>`) and options (a shape, `ScratchLevel`,
-/// `Experimental::ResidentTeams`), in any order. The steps' scratch is overlaid.
+/// A kernel's shape, policy and scratch. `Parts` are its steps (such as `Load<double>`) and options
+/// (a shape, `ScratchLevel`, `Experimental::ResidentTeams`), in any order. The steps' scratch is
+/// overlaid.
 template <class Exec, class... Parts>
 class Plan {
   static_assert(
@@ -66,36 +68,48 @@ class Plan {
                  Parts...>;
 
  public:
+  /// The execution space that the plan is for.
   using execution_space = Exec;
+  /// Threads in a team.
   static constexpr int threads = ShapeHere::threads;
+  /// Items per thread.
   static constexpr int items = ShapeHere::items;
+  /// Items per team. It differs between back ends unless the plan names a `Shape`.
   static constexpr int tile_size = ShapeHere::size;
 
  private:
   static constexpr int level = Impl::Pick<Impl::LevelKind, ScratchLevel<0>, Parts...>::level;
-  static constexpr int vector_length = Backend::sees_vector_lanes ? ShapeHere::vector_length : 1;
+  static constexpr int vector_length =
+      Backend::sees_vector_lanes ? Impl::smaller(ShapeHere::vector_length, Backend::width) : 1;
   static constexpr std::size_t alignment =
-      Impl::largest<Impl::widest_word, Impl::AsStep<Parts>::alignment...>;
+      Impl::largest<Impl::widest_access, Impl::AsStep<Parts>::alignment...>;
   static constexpr std::size_t step_bytes =
       Impl::largest<0, Impl::AsStep<Parts>::template scratch_bytes<Backend, threads, items>...>;
+  static constexpr Impl::LaunchBounds bounds = Backend::architecture.launch_bounds(
+      Impl::Pick<Impl::OccupancyKind, Experimental::ResidentTeams<0>, Parts...>::teams, threads,
+      level == 0 ? Impl::scratch_request(step_bytes, alignment) : 0);
 
  public:
-  using policy_type = typename Backend::template Policy<
-      Exec, threads,
-      Impl::Pick<Impl::OccupancyKind, Experimental::ResidentTeams<0>, Parts...>::teams>;
+  /// The kernel's `TeamPolicy`.
+  using policy_type = typename Backend::template Policy<Exec, bounds.threads, bounds.teams>;
+  /// The kernel's argument.
   using member_type = typename policy_type::member_type;
+  /// What `team` returns.
   using team_type =
       Impl::Team<member_type, threads, items, Impl::NaturalArrangement<items, item_bytes>,
                  Impl::Steps<char, Impl::AsStep<Parts>...>, step_bytes, alignment>;
+  /// A tile of this shape.
   template <class T, class Arrangement = typename team_type::default_arrangement>
   using tile_type = typename team_type::template tile_type<T, Arrangement>;
 
-  /// The bytes per team that a policy of your own must request at `scratch_level`.
-  KOHORT_FUNCTION static constexpr std::size_t scratch_size(int scratch_level) {
+  /// The bytes per team that a policy of your own must request at `scratch_level`. Host code or any
+  /// thread may call it.
+  KOHORT_IMPL_FUNCTION static constexpr std::size_t scratch_size(int scratch_level) {
     return scratch_level == level ? Impl::scratch_request(step_bytes, alignment) : 0;
   }
 
-  KOHORT_FUNCTION static constexpr std::int64_t tiles(std::int64_t length) {
+  /// How many tiles `length` items make. Host code or any thread may call it.
+  KOHORT_IMPL_FUNCTION static constexpr std::int64_t tiles(std::int64_t length) {
     return Impl::divide_up(length, tile_size);
   }
 
@@ -125,12 +139,12 @@ class Plan {
     return league_policy(exec, tiles(length), arrays...);
   }
 
-  /// Takes the plan's scratch, so every thread calls it exactly once per league rank. Aborts if
-  /// the team has another size or too little scratch.
-  KOHORT_FUNCTION static team_type team(const member_type& member) {
+  /// The thread's handle on the team, which takes the plan's scratch. Every thread calls it exactly
+  /// once per league rank. Aborts if the team has another size or too little scratch.
+  KOHORT_IMPL_FUNCTION static team_type team(const member_type& member) {
     Impl::require_visible_lanes(member);
     if (Backend::thread_count(member) != threads) {
-      Impl::fail(
+      KOHORT_IMPL_FAIL(
           "Kohort::Plan::team: the shape has {} threads but the team has {} (team size {}); "
           "launch with Plan::policy",
           threads, Backend::thread_count(member), member.team_size());

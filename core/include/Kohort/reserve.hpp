@@ -26,14 +26,14 @@ struct Reserve : Impl::Step<char> {
 namespace Impl {
 
 template <class Counter>
-KOHORT_FUNCTION void require_counter() {
+KOHORT_IMPL_FUNCTION void require_counter() {
   static_assert(std::is_integral_v<Counter> && !std::is_const_v<Counter> && sizeof(Counter) >= 4,
                 "Kohort: a counter is a non-const integer of 32 or 64 bits");
 }
 
 /// Moves the counter by `total`, and returns the start of the range that it passed over.
 template <class Backend, class Direction, class Counter>
-KOHORT_FUNCTION Counter take_range(Counter* counter, Counter total) {
+KOHORT_IMPL_FUNCTION Counter take_range(Counter* counter, Counter total) {
   static_assert(is_one_of<Direction, Up, Down>, "Kohort::reserve takes Up or Down as its option");
   if constexpr (std::is_same_v<Direction, Up>) {
     return Backend::template atomic_fetch<AddUpdate>(counter, total);
@@ -44,7 +44,7 @@ KOHORT_FUNCTION Counter take_range(Counter* counter, Counter total) {
 
 /// The start of the caller's subgroup's range, given that subgroup's `total` in every lane.
 template <class Direction, SubgroupHandle Group, class Counter>
-KOHORT_FUNCTION Counter subgroup_start(const Group& group, Counter* counter, Counter total) {
+KOHORT_IMPL_FUNCTION Counter subgroup_start(const Group& group, Counter* counter, Counter total) {
   Counter start = 0;
   group.barrier();
   if (group.elect()) start = take_range<typename Group::backend_type, Direction>(counter, total);
@@ -53,7 +53,7 @@ KOHORT_FUNCTION Counter subgroup_start(const Group& group, Counter* counter, Cou
 }
 
 template <class Direction, TeamHandle Team, class Counter>
-KOHORT_FUNCTION Counter subgroup_start(const Team& team, Counter* counter, Counter total) {
+KOHORT_IMPL_FUNCTION Counter subgroup_start(const Team& team, Counter* counter, Counter total) {
   static_assert(has_room<Team, Reserve>,
                 "Kohort::reserve: the plan has no room; add Kohort::Reserve to it");
   const auto group = team.subgroup();
@@ -84,7 +84,7 @@ template <class T>
 concept GroupHandle = SubgroupHandle<T> || TeamHandle<T>;
 
 template <GroupHandle Group>
-KOHORT_FUNCTION auto subgroup_of(const Group& group) {
+KOHORT_IMPL_FUNCTION auto subgroup_of(const Group& group) {
   if constexpr (TeamHandle<Group>) {
     return group.subgroup();
   } else {
@@ -94,11 +94,12 @@ KOHORT_FUNCTION auto subgroup_of(const Group& group) {
 
 }  // namespace Impl
 
-/// Takes `amount` slots for the caller, and returns the first. All threads of the subgroup or team
-/// call with the same counter; their ranges adjoin, in thread order. A team needs `Reserve`.
+/// Takes `amount` slots for the caller, and returns the first. The ranges adjoin, in thread order.
+/// All threads of the subgroup or team call, with the same counter: an integer of 32 or 64 bits. A
+/// team needs `Reserve`.
 template <class Direction = Up, Impl::GroupHandle Group, class Counter>
-KOHORT_FUNCTION Counter reserve(const Group& group, Counter* counter,
-                                std::type_identity_t<Counter> amount) {
+KOHORT_IMPL_FUNCTION Counter reserve(const Group& group, Counter* counter,
+                                     std::type_identity_t<Counter> amount) {
   Impl::require_counter<Counter>();
   constexpr Impl::Wrapping<Plus> plus;
   const auto lanes = Impl::subgroup_of(group);
@@ -108,11 +109,12 @@ KOHORT_FUNCTION Counter reserve(const Group& group, Counter* counter,
               Impl::Wrapping<Minus>{}(through, amount));
 }
 
-/// The same, but cheaper: threads whose predicate holds take `each` slots, which is the same number
-/// for all. The result means nothing to the others.
+/// As `reserve`, but cheaper: threads whose predicate holds take `each` slots, which is the same
+/// number for all. The result means nothing to the others. All threads of the subgroup or team
+/// call. A team needs `Reserve`.
 template <class Direction = Up, Impl::GroupHandle Group, class Counter>
-KOHORT_FUNCTION Counter reserve_if(const Group& group, Counter* counter, bool predicate,
-                                   std::type_identity_t<Counter> each = 1) {
+KOHORT_IMPL_FUNCTION Counter reserve_if(const Group& group, Counter* counter, bool predicate,
+                                        std::type_identity_t<Counter> each = 1) {
   Impl::require_counter<Counter>();
   const auto lanes = Impl::subgroup_of(group);
   const LaneMask takers = lanes.ballot(predicate);

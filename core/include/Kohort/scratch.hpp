@@ -6,6 +6,7 @@
 #include <Kohort/backend/backend.hpp>
 #include <Kohort/impl/bits.hpp>
 #include <Kohort/impl/fail.hpp>
+#include <Kohort/operators.hpp>
 #include <stdexcept>
 #include <string>
 
@@ -13,22 +14,24 @@ namespace Kohort::inline KOHORT_MODE {
 namespace Impl {
 
 /// Kokkos does not align scratch, so each piece asks for enough to align itself.
-KOHORT_FUNCTION constexpr std::size_t scratch_request(std::size_t bytes, std::size_t alignment) {
-  return bytes == 0 ? 0 : round_up(bytes + alignment - 1, widest_word);
+KOHORT_IMPL_FUNCTION constexpr std::size_t scratch_request(std::size_t bytes,
+                                                           std::size_t alignment) {
+  return bytes == 0 ? 0 : round_up(bytes + alignment - 1, widest_access);
 }
 
 template <int Level, class Member>
-KOHORT_FUNCTION char* take_scratch(const Member& member, std::size_t bytes, std::size_t alignment) {
+KOHORT_IMPL_FUNCTION char* take_scratch(const Member& member, std::size_t bytes,
+                                        std::size_t alignment) {
   if (bytes == 0) return nullptr;
   const std::size_t request = scratch_request(bytes, alignment);
   auto* first = static_cast<char*>(member.team_scratch(Level).get_shmem(request));
   if (first == nullptr) {
     std::int64_t left = 0;
-    KOHORT_NO_UNROLL
+    KOHORT_IMPL_NO_UNROLL
     for (int piece = 1 << 30; piece != 0; piece /= 2) {
       if (member.team_scratch(Level).get_shmem(piece) != nullptr) left += piece;
     }
-    fail(
+    KOHORT_IMPL_FAIL(
         "Kohort: {} bytes of level-{} scratch are needed but {} are left; request them in the "
         "policy, and take them once per team",
         static_cast<std::int64_t>(request), Level, left);
@@ -57,8 +60,8 @@ using ScratchView = Kokkos::View<T*, typename Member::scratch_memory_space,
 
 }  // namespace Impl
 
-/// An array of `count` items in each team's scratch at `Level`, aligned for `T` and for wide words.
-/// Make it on the host, give it to the policy, and capture it in the kernel.
+/// An array of `count` items in each team's scratch at `Level`, aligned for `T` and for wide
+/// accesses. Make it on the host, give it to the policy, and capture it in the kernel.
 template <class T, int Level = 0>
 class ScratchArray {
   static_assert(Level == 0 || Level == 1, "Kohort::ScratchArray: the level is 0 or 1");
@@ -66,6 +69,7 @@ class ScratchArray {
                 "Kohort::ScratchArray constructs nothing; use a trivially copyable type");
 
  public:
+  /// Throws std::invalid_argument if `count` is negative or takes over 2^48 bytes.
   explicit ScratchArray(std::int64_t count) : m_count(static_cast<std::size_t>(count)) {
     if (count < 0 || m_count > (std::size_t{1} << 48) / sizeof(T)) {
       throw std::invalid_argument("Kohort::ScratchArray: cannot hold " + std::to_string(count) +
@@ -73,20 +77,21 @@ class ScratchArray {
     }
   }
 
-  /// The bytes to request per team at `level`.
-  KOHORT_FUNCTION std::size_t scratch_size(int level) const {
+  /// The bytes to request per team at `level`. Host code or any thread may call it.
+  KOHORT_IMPL_FUNCTION std::size_t scratch_size(int level) const {
     return level == Level ? Impl::scratch_request(m_count * sizeof(T), alignment) : 0;
   }
 
-  /// Takes the array from the team's scratch. Every thread calls it once, in the same order.
+  /// Takes the array, uninitialised, from the team's scratch. Every thread calls it once, in the
+  /// same order. Aborts if scratch has run out.
   template <class Member>
-  KOHORT_FUNCTION Impl::ScratchView<T, Member> view(const Member& member) const {
+  KOHORT_IMPL_FUNCTION Impl::ScratchView<T, Member> view(const Member& member) const {
     char* first = Impl::take_scratch<Level>(member, m_count * sizeof(T), alignment);
     return Impl::ScratchView<T, Member>(reinterpret_cast<T*>(first), m_count);
   }
 
  private:
-  static constexpr std::size_t alignment = Impl::larger(alignof(T), Impl::widest_word);
+  static constexpr std::size_t alignment = Impl::larger(alignof(T), Impl::widest_access);
   std::size_t m_count;
 };
 

@@ -3,6 +3,7 @@
 
 // How many threads and items a team has.
 
+#include <Kohort/backend/architecture.hpp>
 #include <Kohort/impl/bits.hpp>
 #include <Kohort/impl/options.hpp>
 
@@ -24,8 +25,9 @@ struct BasicShape : Option<Kind> {
 
 }  // namespace Impl
 
-/// `Threads` threads with `Items` items each. Where vector lanes are threads (CUDA), the plan's
-/// policy has `Threads / VectorLength` team threads of that vector length.
+/// `Threads` threads with `Items` items each. Where vector lanes are threads (native GPU back
+/// ends), the plan's policy has `Threads / VectorLength` team threads of that vector length, up to
+/// a subgroup's width.
 template <int Threads, int Items, int VectorLength = 1>
 struct Shape : Impl::BasicShape<Impl::ShapeKind, Threads, Items, VectorLength> {};
 
@@ -47,10 +49,20 @@ using GpuShape =
                : larger(smaller(floor_power_of_two(16384 / ItemBytes), Threads), Backend::width)),
           smaller(floor_power_of_two(ThreadBytes / ItemBytes), ThreadBytes / 4)>;
 
+/// The tuned shape, as far as the card has room for it and for the padding that steps add.
+template <class Backend>
+struct TunedTile {
+  static constexpr int threads =
+      smaller(KOHORT_TUNED_GPU_TILE_THREADS, Backend::architecture.team_threads);
+  static constexpr int thread_bytes =
+      smaller(KOHORT_TUNED_GPU_THREAD_BYTES,
+              floor_power_of_two(Backend::architecture.team_scratch * 7 / 8) / threads);
+};
+
 template <class Backend, std::size_t ItemBytes>
 using DefaultShape = std::conditional_t<
     Backend::is_gpu,
-    GpuShape<Backend, ItemBytes, KOHORT_TUNED_GPU_TILE_THREADS, KOHORT_TUNED_GPU_THREAD_BYTES>,
+    GpuShape<Backend, ItemBytes, TunedTile<Backend>::threads, TunedTile<Backend>::thread_bytes>,
     Shape<1, smaller(floor_power_of_two(KOHORT_TUNED_CPU_TILE_BYTES / ItemBytes),
                      KOHORT_TUNED_CPU_TILE_BYTES / 4)>>;
 

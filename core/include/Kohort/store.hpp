@@ -3,6 +3,7 @@
 
 // Storing a tile.
 
+#include <Kohort/impl/scatter.hpp>
 #include <Kohort/impl/transfer.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
@@ -13,22 +14,22 @@ struct Store : Impl::TransferStep<T, Options...> {};
 
 namespace Impl {
 
-/// Writes all of a thread's items in wide words, if the destination's alignment allows.
+/// Writes all of a thread's items in wide accesses, if the destination's alignment allows.
 template <Cache Hint, class T, class Layout, class Destination>
-KOHORT_FUNCTION bool try_write_wide([[maybe_unused]] const Tile<T, Layout>& tile,
-                                    [[maybe_unused]] const Destination& destination) {
+KOHORT_IMPL_FUNCTION bool try_write_wide([[maybe_unused]] const Tile<T, Layout>& tile,
+                                         [[maybe_unused]] const Destination& destination) {
   using Stored = typename Destination::value_type;
-  constexpr int word = word_dividing(Layout::run * sizeof(Stored));
+  constexpr int access_bytes = access_dividing(Layout::run * sizeof(Stored));
   if constexpr (Destination::in_memory && std::is_trivially_copyable_v<Stored> &&
-                word > alignof(Stored)) {
-    if (!destination.contiguous() || !is_aligned(destination.first, word)) return false;
+                access_bytes > alignof(Stored)) {
+    if (!destination.contiguous() || !is_aligned(destination.first, access_bytes)) return false;
     Stored* own = destination.first + tile.position(0);
-    KOHORT_UNROLL
+    KOHORT_IMPL_UNROLL
     for (int i = 0; i < Layout::items; i += Layout::run) {
-      Uninitialized<Stored[Layout::run]> run;
-      KOHORT_UNROLL
+      UninitializedArray<Stored, Layout::run> run;
+      KOHORT_IMPL_UNROLL
       for (int j = 0; j < Layout::run; ++j) run.value[j] = static_cast<Stored>(tile[i + j]);
-      write_words<typename Layout::backend_type, Hint, word, Layout::run>(
+      write_accesses<typename Layout::backend_type, Hint, access_bytes, Layout::run>(
           own + Layout::distance(tile.impl_thread(), i), run.value);
     }
     return true;
@@ -39,8 +40,8 @@ KOHORT_FUNCTION bool try_write_wide([[maybe_unused]] const Tile<T, Layout>& tile
 
 /// Each thread writes those of its items that lie before position `count`.
 template <Cache Hint, bool Wide, class T, class Layout, class Destination>
-KOHORT_FUNCTION void write_tile(const Tile<T, Layout>& tile, const Destination& destination,
-                                int count) {
+KOHORT_IMPL_FUNCTION void write_tile(const Tile<T, Layout>& tile, const Destination& destination,
+                                     int count) {
   using Backend = typename Layout::backend_type;
   const auto own = destination + (tile.position(0) < count ? tile.position(0) : 0);
   const auto put = [&](int i) {
@@ -51,7 +52,7 @@ KOHORT_FUNCTION void write_tile(const Tile<T, Layout>& tile, const Destination& 
       const bool all = count == Layout::size || tile.position(Layout::items - 1) < count;
       if (all && try_write_wide<Hint>(tile, destination)) return;
     }
-    KOHORT_UNROLL
+    KOHORT_IMPL_UNROLL
     for (int i = 0; i < Layout::items; ++i) {
       if (Layout::distance(tile.impl_thread(), i) < count - tile.position(0)) put(i);
     }
@@ -66,16 +67,16 @@ KOHORT_FUNCTION void write_tile(const Tile<T, Layout>& tile, const Destination& 
 }
 
 template <Cache Hint, class Route, class Team, class Items, class Destination>
-KOHORT_FUNCTION void write_by_route(const Team& team, const Items& tile, const Destination& to,
-                                    int count) {
-  if constexpr (Route::template can_move_words<Destination>) {
-    if (Route::suits_words(to, count)) {
-      using Piece = Word<Route::word>;
-      Tile<Piece, typename Route::WordLayout> words(team.rank(), Route::WordLayout::size);
-      copy_bytes(words.data(), tile.data(), sizeof(Piece) * words.items);
-      write_tile<Hint, false>(rearrange<SubgroupStriped<1>, Route::sliced>(team, words),
+KOHORT_IMPL_FUNCTION void write_by_route(const Team& team, const Items& tile, const Destination& to,
+                                         int count) {
+  if constexpr (Route::template can_vectorize<Destination>) {
+    if (Route::suits_vectors(to, count)) {
+      using Piece = Access<Route::access_bytes>;
+      Tile<Piece, typename Route::AccessLayout> pieces(team.rank(), Route::AccessLayout::size);
+      copy_bytes(pieces.data(), tile.data(), sizeof(Piece) * pieces.items);
+      write_tile<Hint, false>(rearrange<SubgroupStriped<1>, Route::sliced>(team, pieces),
                               MemoryCursor<Piece, false>{reinterpret_cast<Piece*>(to.first), 1},
-                              words.capacity);
+                              pieces.capacity);
       return;
     }
   }
@@ -95,8 +96,8 @@ KOHORT_FUNCTION void write_by_route(const Team& team, const Items& tile, const D
 /// the team synchronises; to read other threads' items back from elsewhere, call `team.barrier()`.
 template <class... Options, Impl::TeamHandle Team, class T, class Layout, class Destination,
           Impl::AnySpan Place>
-KOHORT_FUNCTION void store(const Team& team, const Tile<T, Layout>& tile,
-                           const Destination& destination, const Place& span) {
+KOHORT_IMPL_FUNCTION void store(const Team& team, const Tile<T, Layout>& tile,
+                                const Destination& destination, const Place& span) {
   static_assert((Impl::is_option_among<Options, Impl::MethodKind, Impl::HintKind> && ...),
                 "Kohort::store takes a method and a cache hint as options; the arrangement is the "
                 "tile's");
@@ -112,8 +113,8 @@ KOHORT_FUNCTION void store(const Team& team, const Tile<T, Layout>& tile,
   Impl::require_shape<Team, Tile<T, Layout>>();
 
   const int asked = Impl::count_of(span, Team::tile_size);
-  KOHORT_CHECK(asked >= 0 && asked <= Team::tile_size,
-               "Kohort: a count of {} does not fit a tile of {}", asked, Team::tile_size);
+  KOHORT_IMPL_CHECK(asked >= 0 && asked <= Team::tile_size,
+                    "Kohort: a count of {} does not fit a tile of {}", asked, Team::tile_size);
   const int count = Impl::smaller(asked, tile.count());
   const auto to = Impl::cursor_at<typename Team::backend_type, hint>(destination, span, count);
   Impl::barrier_if_scratch<Destination>(team);
@@ -122,10 +123,10 @@ KOHORT_FUNCTION void store(const Team& team, const Tile<T, Layout>& tile,
 }
 
 /// Writes each valid item to `destination[index]`, for a tile of indices such as `keyed_fetch_inc`
-/// returns. All threads call. It needs no scratch, and synchronises as `store` does.
+/// returns. It synchronises as `store` does. All threads call.
 template <Impl::TeamHandle Team, Impl::AnyTile Items, class Destination, Impl::AnyTile Indices>
-KOHORT_FUNCTION void store_at(const Team& team, const Items& tile, const Destination& destination,
-                              const Indices& indices) {
+KOHORT_IMPL_FUNCTION void store_at(const Team& team, const Items& tile,
+                                   const Destination& destination, const Indices& indices) {
   using Backend = typename Team::backend_type;
   static_assert(std::is_integral_v<typename Indices::value_type>,
                 "Kohort::store_at: the indices must be a tile of integers");
@@ -134,14 +135,11 @@ KOHORT_FUNCTION void store_at(const Team& team, const Items& tile, const Destina
   const auto index = [&](int i) { return static_cast<std::int64_t>(indices[i]); };
   for_each_index(tile, [&](int i) { Impl::check_range(destination, index(i), 1); });
   Impl::barrier_if_scratch<Destination>(team);
-  [[maybe_unused]] const int last = tile.own_count() - 1;
-  for_each_index(tile, [&](int i) {
-    if constexpr (!Backend::is_gpu && decltype(to)::in_memory) {
-      constexpr int lookahead = 96;
-      Backend::prefetch_for_write(&to[index(Impl::smaller(i + lookahead, last))]);
-    }
-    Impl::write<Backend>(to, index(i), tile[i]);
-  });
+  if constexpr (Backend::is_gpu) {
+    for_each_index(tile, [&](int i) { Impl::write<Backend>(to, index(i), tile[i]); });
+  } else {
+    Impl::scatter<Backend>(to, tile.data(), indices.data(), tile.own_count());
+  }
   Impl::barrier_if_scratch<Destination>(team);
 }
 

@@ -11,8 +11,8 @@ namespace Impl {
 
 /// Scans the first `lanes` lanes; the operator never sees a value of the others.
 template <class Group, class T, class Op>
-KOHORT_FUNCTION T scan_lanes(const Group& group, T value, const Op& op, int lanes) {
-  KOHORT_UNROLL
+KOHORT_IMPL_FUNCTION T scan_lanes(const Group& group, T value, const Op& op, int lanes) {
+  KOHORT_IMPL_UNROLL
   for (int distance = 1; distance < Group::width; distance *= 2) {
     const T below = group.shuffle_up(value, distance);
     if (group.lane() >= distance && group.lane() < lanes) value = static_cast<T>(op(below, value));
@@ -22,8 +22,8 @@ KOHORT_FUNCTION T scan_lanes(const Group& group, T value, const Op& op, int lane
 
 /// Gives lane 0 the combination of the first `lanes` lanes.
 template <class Group, class T, class Op>
-KOHORT_FUNCTION T reduce_lanes(const Group& group, T value, const Op& op, int lanes) {
-  KOHORT_UNROLL
+KOHORT_IMPL_FUNCTION T reduce_lanes(const Group& group, T value, const Op& op, int lanes) {
+  KOHORT_IMPL_UNROLL
   for (int distance = 1; distance < Group::width; distance *= 2) {
     const T above = group.shuffle_down(value, distance);
     if (group.lane() + distance < lanes) value = static_cast<T>(op(value, above));
@@ -35,13 +35,13 @@ KOHORT_FUNCTION T reduce_lanes(const Group& group, T value, const Op& op, int la
 
 /// Combines the lanes' values in lane order. All lanes call, and all get the result.
 template <Impl::SubgroupHandle Group, class T, class Op = Plus>
-KOHORT_FUNCTION T reduce(const Group& group, T value, const Op& op = {}) {
+KOHORT_IMPL_FUNCTION T reduce(const Group& group, T value, const Op& op = {}) {
   using Backend = typename Group::backend_type;
   Impl::require_callable<Backend, const Op, const T, const T>();
   if constexpr (Group::width == Backend::width && Backend::template can_reduce<T, Op>) {
     return Backend::reduce(group.impl_mask(), value, op);
   } else if constexpr (Group::is_whole && is_commutative<Op, T>) {
-    KOHORT_UNROLL
+    KOHORT_IMPL_UNROLL
     for (int bit = 1; bit < Group::width; bit *= 2) {
       value = static_cast<T>(op(value, group.shuffle_xor(value, bit)));
     }
@@ -53,15 +53,16 @@ KOHORT_FUNCTION T reduce(const Group& group, T value, const Op& op = {}) {
 
 /// The combination of lanes 0 to the caller's. All lanes call.
 template <Impl::SubgroupHandle Group, class T, class Op = Plus>
-KOHORT_FUNCTION T inclusive_scan(const Group& group, const T& value, const Op& op = {}) {
+KOHORT_IMPL_FUNCTION T inclusive_scan(const Group& group, const T& value, const Op& op = {}) {
   Impl::require_callable<typename Group::backend_type, const Op, const T, const T>();
   return Impl::scan_lanes(group, value, op, Group::width);
 }
 
-/// The combination of `initial` and the lanes below the caller's, in the type of `initial`.
+/// The combination of `initial` and the lanes below the caller's, in the type of `initial`. All
+/// lanes call.
 template <Impl::SubgroupHandle Group, class Value, class T, class Op = Plus>
-KOHORT_FUNCTION T exclusive_scan(const Group& group, const Value& value, const T& initial,
-                                 const Op& op = {}) {
+KOHORT_IMPL_FUNCTION T exclusive_scan(const Group& group, const Value& value, const T& initial,
+                                      const Op& op = {}) {
   const T below = group.shuffle_up(inclusive_scan(group, static_cast<T>(value), op), 1);
   return group.lane() == 0 ? initial : static_cast<T>(op(initial, below));
 }

@@ -37,49 +37,57 @@ class Team {
   static constexpr std::size_t scratch_bytes = ScratchBytes;
   static constexpr std::size_t scratch_alignment = ScratchAlignment;
 
-  KOHORT_FUNCTION Team(const Member& member, char* scratch)
+  /// @internal
+  KOHORT_IMPL_FUNCTION Team(const Member& member, char* scratch)
       : m_member(member), m_scratch(scratch) {}
 
-  KOHORT_FUNCTION const Member& member() const { return m_member; }
-  KOHORT_FUNCTION int rank() const {
+  /// Kokkos's member.
+  KOHORT_IMPL_FUNCTION const Member& member() const { return m_member; }
+  /// The thread's number, from 0. On a GPU's native back end, vector lanes count as threads.
+  KOHORT_IMPL_FUNCTION int rank() const {
     return Threads == 1 ? 0 : backend_type::thread_rank(m_member);
   }
-  KOHORT_FUNCTION static constexpr int size() { return Threads; }
-  KOHORT_FUNCTION subgroup_type subgroup() const { return {rank(), Threads}; }
+  /// The threads in the team.
+  KOHORT_IMPL_FUNCTION static constexpr int size() { return Threads; }
+  /// The caller's subgroup.
+  KOHORT_IMPL_FUNCTION subgroup_type subgroup() const { return {rank(), Threads}; }
 
-  KOHORT_FUNCTION void barrier() const {
+  /// Waits for all threads, and makes their earlier writes visible to one another. All threads
+  /// call.
+  KOHORT_IMPL_FUNCTION void barrier() const {
     if constexpr (Threads > 1) backend_type::barrier(m_member);
   }
 
   /// Tile number `index` of a sequence of `length` items; empty if it lies beyond the end.
-  KOHORT_FUNCTION static Span span(std::int64_t length, std::int64_t index) {
+  KOHORT_IMPL_FUNCTION static Span span(std::int64_t length, std::int64_t index) {
     const std::int64_t offset = index * tile_size;
     return {offset, clamp_count(length - offset, tile_size)};
   }
 
   /// The same within the items from `range.first` up to `range.second`, such as a row.
   template <class Begin, class End>
-  KOHORT_FUNCTION static Span span(const Kokkos::pair<Begin, End>& range, std::int64_t index) {
+  KOHORT_IMPL_FUNCTION static Span span(const Kokkos::pair<Begin, End>& range, std::int64_t index) {
     const auto begin = static_cast<std::int64_t>(range.first);
     const Span within = span(static_cast<std::int64_t>(range.second) - begin, index);
     return {begin + within.offset, within.count};
   }
 
   /// The tile of this team's league rank.
-  KOHORT_FUNCTION Span span(std::int64_t length) const {
+  KOHORT_IMPL_FUNCTION Span span(std::int64_t length) const {
     return span(length, m_member.league_rank());
   }
-  KOHORT_FUNCTION FullSpan full_span() const {
+  /// The tile of this team's league rank, which must be full. It saves the guards.
+  KOHORT_IMPL_FUNCTION FullSpan full_span() const {
     return {std::int64_t{m_member.league_rank()} * tile_size};
   }
 
   /// An uninitialised tile with `count` valid positions.
   template <class T, class Arrangement = DefaultArrangement>
-  KOHORT_FUNCTION tile_type<T, Arrangement> tile(int count = tile_size) const {
+  KOHORT_IMPL_FUNCTION tile_type<T, Arrangement> tile(int count = tile_size) const {
     return {rank(), count};
   }
 
-  KOHORT_FUNCTION char* impl_scratch() const { return m_scratch; }
+  KOHORT_IMPL_FUNCTION char* impl_scratch() const { return m_scratch; }
 
  private:
   const Member& m_member;
@@ -93,7 +101,7 @@ concept TeamHandle = requires {
 };
 
 template <class Team, class Tile>
-KOHORT_FUNCTION void require_shape() {
+KOHORT_IMPL_FUNCTION void require_shape() {
   static_assert(Tile::layout_type::threads == Team::threads && Tile::items == Team::items,
                 "Kohort: this tile has another shape than the team; use one plan for both");
 }

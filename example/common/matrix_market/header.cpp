@@ -99,6 +99,7 @@ bool take_banner_name(BannerWords& words) {
 
 // Blank lines and comments may come before the banner.
 void read_banner(Lines& lines, Header& header) {
+  if (lines.bytes_left() == 0) lines.fail("the file is empty");
   while (lines.next()) {
     const std::string text = simplified(lines.text());
     BannerWords words(text);

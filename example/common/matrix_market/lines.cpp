@@ -49,7 +49,12 @@ std::string quote(std::string_view text) {
   constexpr std::size_t longest = 60;
   std::string quoted = "'";
   for (const char c : text.substr(0, longest)) {
-    quoted += c == '\t' ? ' ' : static_cast<unsigned char>(c) < ' ' ? '?' : c;
+    const auto code = static_cast<unsigned char>(c);
+    if (c == '\t' || code >= ' ') {
+      quoted += c == '\t' ? ' ' : c;
+    } else {
+      quoted += {'\\', 'x', "01"[code / 16], "0123456789ABCDEF"[code % 16]};
+    }
   }
   return quoted + (text.size() > longest ? "...'" : "'");
 }

@@ -43,7 +43,7 @@ class Lines {
 /// Replaces `words` with the parts of `text` between spaces and tabs.
 void split(std::string_view text, std::vector<std::string_view>& words);
 
-/// `text` in quotes, shortened and without control characters, for a message.
+/// `text` in quotes, shortened and with control characters spelled as `\x1B`, for a message.
 std::string quote(std::string_view text);
 
 }  // namespace matrix_market

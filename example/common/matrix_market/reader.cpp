@@ -94,6 +94,8 @@ class Collector {
       push({at.column, at.row}, mirrored(value, symmetry_));
     } else if (symmetry_ == Symmetry::skew_symmetric && value != 0.0) {
       lines_.fail("a skew-symmetric matrix has only zeros on its diagonal");
+    } else if (symmetry_ == Symmetry::hermitian && value.imag() != 0.0) {
+      note_complex_diagonal();
     }
   }
 
@@ -112,12 +114,20 @@ class Collector {
 
   // Edge lists rightly use both triangles, but so does a full matrix under the wrong banner.
   void note_triangle(Position at) {
-    (at.row > at.column ? has_lower_ : has_upper_) = true;
-    if (has_lower_ && has_upper_ && matrix_.warnings.empty()) {
+    const bool is_first = !std::exchange(at.row > at.column ? has_lower_ : has_upper_, true);
+    if (is_first && has_lower_ && has_upper_) {
       matrix_.warnings.push_back(
           lines_.message("entries lie on both sides of the diagonal, and each is mirrored; if the "
                          "file holds the whole matrix, its banner should say 'general'"));
     }
+  }
+
+  // No error, since a computed matrix may have rounding noise there.
+  void note_complex_diagonal() {
+    if (std::exchange(has_complex_diagonal_, true)) return;
+    matrix_.warnings.push_back(
+        lines_.message("a Hermitian matrix has a real diagonal, but " + quote(lines_.text()) +
+                       " has an imaginary part; it is kept, as are any later ones"));
   }
 
   Symmetry symmetry_;
@@ -125,6 +135,7 @@ class Collector {
   Matrix matrix_;
   bool has_lower_ = false;
   bool has_upper_ = false;
+  bool has_complex_diagonal_ = false;
 };
 
 }  // namespace

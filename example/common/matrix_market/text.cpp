@@ -23,10 +23,15 @@ bool is_utf16(std::string_view bytes) {
 void require_text(std::string_view bytes, std::string_view name) {
   const bool compressed =
       bytes.starts_with("\x1F\x8B") || bytes.starts_with("BZh") || bytes.starts_with("PK\x03\x04");
-  const bool has_null = bytes.substr(0, 1024).find('\0') != std::string_view::npos;
-  if (compressed || (has_null && !is_utf16(bytes))) {
-    throw Error(std::string(name) +
-                ": line 1: this is not text; if it is compressed or an archive, unpack it first");
+  // A stray NUL after the banner is left to its line, which may be a comment.
+  const std::size_t null = bytes.substr(0, 1024).find('\0');
+  const bool is_binary = null != std::string_view::npos && !is_utf16(bytes) &&
+                         null <= bytes.find_first_of("\r\n", bytes.find('%'));
+  if (compressed || is_binary) {
+    throw Error(std::string(name) + ": line 1: this is not text" +
+                (compressed
+                     ? "; it is compressed or an archive, so unpack it first"
+                     : ", as it has NUL bytes; unpack an archive, and save UTF-16 as UTF-8"));
   }
 }
 

@@ -93,6 +93,25 @@ TEST(WholeHistogram, ReportsTheFirstBinOutOfRangeAndCountsTheRest) {
   EXPECT_EQ(fault.read(), -1);
 }
 
+#ifndef KOKKOS_ENABLE_SYCL  // Its devices have no 128-bit integers.
+__extension__ using Wide = __int128;
+
+struct BeyondSixtyFourBits {
+  KOKKOS_FUNCTION Wide operator()(int sample) const { return (Wide{sample} << 64U) + 1; }
+};
+
+TEST(WholeHistogram, SeesEveryBitOfAWideBin) {
+  const Output<int> counts(3);
+  EXPECT_TRUE(throws_with(
+      [&] {
+        Kohort::histogram(busy_instance(), Input<int>({0, 0, 1}).view(), counts.view(),
+                          BeyondSixtyFourBits{});
+      },
+      "the bin of item 2 of the input"));
+  EXPECT_TRUE(same(counts.read(), {0, 2, 0}));
+}
+#endif
+
 void count_a_bad_bin_with_nowhere_to_report() {
   Kohort::Workspace<MainSpace> workspace;
   Kohort::histogram(workspace, Input<int>({0, 0, 5}).view(), Output<int>(3).view());
@@ -150,6 +169,33 @@ TEST(WholeBin, ReportsAKeyOutOfRangeAndDoesNotFollowIt) {
   }
 }
 
+TEST(WholeBin, AndHistogramNeedMemoryForTheSamplesNotForTheBins) {
+  const int bins = long_length(1, 300000);
+  const Output<std::int64_t> offsets(bins + 1);
+  for (const int length : {1000, 10000}) {
+    const auto keys = random_ints(length, 0, bins - 1);
+    auto samples = keys;
+    samples[5] = Kohort::no_bin;
+    samples[700] = bins + 1;
+    std::vector<std::int64_t> expected(bins + 1);
+    for (int i = 0; i < length; ++i) expected[keys[i]] += samples[i] == keys[i] ? 1 : 0;
+    const Input<int> in(keys), faulty(samples);
+    const Result fault;
+    const Output<int> order(length);
+    Kohort::Workspace workspace(busy_instance());
+    Kohort::histogram(workspace, fault.view(), faulty.view(), offsets.view());
+    EXPECT_EQ(fault.read(), 700);
+    EXPECT_TRUE(same(offsets.read(), expected));
+    EXPECT_EQ(workspace.needed(), 0U);
+    if (Backend<MainSpace>::is_gpu) continue;
+    Kohort::bin(workspace, in.view(), offsets.view(), order.view());
+    Kohort::stable_bin(workspace, in.view(), offsets.view(), order.view());
+    EXPECT_TRUE(same(order.read(), stable_order(keys, std::less<>())));
+    const std::size_t threads = Kokkos::DefaultHostExecutionSpace().concurrency();
+    EXPECT_LE(workspace.needed(), 2 * sizeof(int) * length + 4096 * threads);
+  }
+}
+
 TEST(WholeBin, RefusesOutputsTooNarrowForTheIndices) {
   const Input<int> keys(std::vector<int>(40000));
   EXPECT_TRUE(throws_with(
@@ -189,6 +235,47 @@ TEST(WholePermute, ReordersSeveralViewsInAndOutOfPlace) {
     EXPECT_TRUE(same(by_rows.read(), rows));
     EXPECT_TRUE(same(by_columns.read(), columns));
   }
+}
+
+TEST(WholePermute, TellsInterleavedTablesFromOverlappingOnes) {
+  using Kohort::Impl::Footprint;
+  const std::vector<short> memory(1000);
+  for (int round = 0; round < 100000; ++round) {
+    std::vector<unsigned char> users(memory.size());
+    const int widest = random_int(2, 40);
+    const auto random_table = [&](unsigned user) {
+      const int first = random_int(0, 60), rows = random_int(0, 9), columns = random_int(0, 5);
+      const int down = random_int(0, widest), across = random_int(0, widest);
+      for (int i = 0; i < rows * columns; ++i)
+        users[first + i % rows * down + i / rows * across] |= user;
+      return Kohort::Impl::TableFootprint(Footprint(&memory[first], rows, down),
+                                          Footprint(&memory[first], columns, across));
+    };
+    const auto a = random_table(1);
+    const auto b = random_table(2);
+    ASSERT_EQ(a.meets(b), std::count(users.begin(), users.end(), 3) != 0) << round;
+  }
+}
+
+// Comparing these column with column would take minutes.
+TEST(WholePermute, ChecksWideViewsQuickly) {
+  constexpr int columns = 1 << 18;
+  const Output<int> both(indices(4 * columns));
+  const auto from = [&](int first) {
+    return Kokkos::View<int**, Kokkos::LayoutStride, MemorySpace>(
+        both.data() + first, Kokkos::LayoutStride(2, 2 * columns, columns - 1, 2));
+  };
+  const Input<int> order({1, 0});
+  EXPECT_TRUE(throws_with(
+      [&] { Kohort::permute(busy_instance(), order.view(), std::pair(from(0), from(2))); },
+      "overlaps the source"));
+  Kohort::permute(busy_instance(), order.view(), std::pair(from(0), from(1)));
+  auto expected = indices(4 * columns);
+  for (int i = 0; i < 2 * (columns - 1); i += 2) {
+    expected[i + 1] = 2 * columns + i;
+    expected[2 * columns + i + 1] = i;
+  }
+  EXPECT_TRUE(same(both.read(), expected));
 }
 
 TEST(WholePermute, RefusesBadIndicesAndSharedMemory) {

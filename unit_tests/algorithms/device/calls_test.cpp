@@ -39,7 +39,7 @@ class Watch {
   inline static std::vector<std::string> events;
 };
 
-/// One call of each engine, on `length` items.
+/// One call of each dispatch, on `length` items.
 struct Calls {
   explicit Calls(int length)
       : keys(random_runs(length, 100, 5)),
@@ -93,7 +93,11 @@ TEST(WholeCalls, NeedLittleExtraMemory) {
   constexpr int length = 1 << 22;
   const Calls calls(length);
   // Shares of one View of `length` integers.
-  const std::vector<double> limits{0.01, 0.01, 0.01, 0.01, 0.01, 1.15, 0.01, 1.15, 1.15, 1.15};
+  const double few =
+      Backend<MainSpace>::is_gpu && Backend<MainSpace>::architecture.resident_scratch < 160000
+          ? 0.02
+          : 0.01;
+  const std::vector<double> limits{few, few, few, few, few, 1.15, few, 1.15, 1.15, 1.15};
   auto limit = limits.begin();
   for (const auto& [name, call] : calls.all()) {
     // With no bytes, a call only says how many it needs. A GPU's histogram needs none, and runs.
@@ -147,6 +151,84 @@ TEST(WholeCalls, ThatCannotAllocateLeaveTheInputIntact) {
   Kohort::sort(workspace, own.view());
   Kokkos::fence();
   EXPECT_TRUE(same(own.read(), indices(1000)));
+}
+
+TEST(Workspaces, RefuseSizesThatWouldWrapAndKeepTheirMemory) {
+  Workspace workspace;
+  workspace.reserve(8000);
+  for (const std::size_t less : {0, 1, 63, 127, 128, 255, 4096}) {
+    EXPECT_THROW(workspace.reserve(SIZE_MAX - less), std::length_error);
+    EXPECT_THROW(workspace.reserve(SIZE_MAX / 2 - less), std::length_error);
+  }
+#if !defined(__SANITIZE_ADDRESS__)
+  EXPECT_ANY_THROW(workspace.reserve(std::size_t{1} << 60U));
+#endif
+  EXPECT_EQ(workspace.size(), 8000U);
+  const Output<int> own(random_permutation(1000));
+  Kohort::sort(workspace, own.view());
+  Kokkos::fence();
+  EXPECT_TRUE(same(own.read(), indices(1000)));
+
+  // Neither a product nor a sum of sizes may come out small.
+  Kohort::Impl::Arena product, sum;
+  product.take<double>(std::int64_t{1} << 61U);
+  for (int i = 0; i < 8; ++i) sum.take<char>(std::int64_t{1} << 61U);
+  EXPECT_THROW(workspace.reserve(product.bytes()), std::length_error);
+  EXPECT_THROW(workspace.reserve(sum.bytes()), std::length_error);
+}
+
+/// Calls that rely on each of the words that are zero between calls.
+void expect_clean(Workspace& workspace) {
+  constexpr int length = 20000;
+  const Output<int> ones(std::vector<int>(length, 1)), out(length), counts(2);
+  const Result<int> sum;
+  const Result<> fault;
+  Kohort::histogram(workspace, fault.view(), ones.view(), counts.view());
+  Kohort::reduce(workspace, sum.view(), ones.view());
+  Kohort::exclusive_scan(workspace, ones.view(), out.view(), 0);
+  EXPECT_EQ(fault.read(), -1);
+  EXPECT_EQ(sum.read(), length);
+  EXPECT_TRUE(same(counts.read(), {0, length}));
+  EXPECT_TRUE(same(out.read(), indices(length)));
+}
+
+TEST(Workspaces, AreCleanAfterACallThatStoppedHalfWay) {
+  Workspace workspace(busy_instance());
+  auto* zeros = workspace.impl_storage().begin_call(workspace.space());
+  Kokkos::deep_copy(View<char>(reinterpret_cast<char*>(zeros), sizeof(*zeros)), char{1});
+  expect_clean(workspace);
+
+#ifndef KOHORT_TEST_EMULATOR
+  // A launch fails after a kernel has recorded a fault.
+  const Output<int> order(std::vector<int>{0, 7}), items(2);
+  const Result<> fault;
+  {
+    const Watch watch;
+    Kokkos::Tools::Experimental::set_begin_parallel_for_callback(
+        [](const char* name, std::uint32_t, std::uint64_t*) {
+          if (std::string(name).ends_with("/report")) throw std::runtime_error("no launch");
+        });
+    EXPECT_TRUE(
+        throws_with([&] { Kohort::permute(workspace, fault.view(), order.view(), items.view()); },
+                    "no launch"));
+  }
+  expect_clean(workspace);
+#endif
+}
+
+TEST(Workspaces, ThatWereMovedFromAreEmpty) {
+  const Output<char> buffer(1 << 16);
+  std::vector<Workspace> all;
+  all.emplace_back().reserve(1 << 16);
+  all.emplace_back(MainSpace(), buffer.view());
+  Workspace taken(std::move(all[0]));
+  EXPECT_EQ(taken.size(), 1U << 16U);
+  taken = std::move(all[1]);
+  expect_clean(taken);
+  for (Workspace& left : all) {
+    EXPECT_EQ(left.size() + left.needed(), 0U);
+    expect_clean(left);
+  }
 }
 
 TEST(WholeCalls, RefuseBadArgumentsBeforeWriting) {

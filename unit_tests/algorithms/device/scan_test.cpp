@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include <Kohort/device/min_max.hpp>
 #include <Kohort/device/scan.hpp>
+#include <cmath>
 
 #include "support/whole_views.hpp"
 
@@ -10,7 +11,7 @@ using namespace Support;
 
 template <class Space, class T>
 std::vector<int> scan_lengths() {
-  return whole_lengths(Kohort::Impl::StripShape<Backend<Space>, sizeof(T), T>::size,
+  return whole_lengths(Kohort::Impl::ScratchTileShape<Backend<Space>, sizeof(T), T>::size,
                        long_length(sizeof(T), 400000));
 }
 
@@ -133,6 +134,35 @@ TEST(WholeExtremes, AreTheFirstOfEqualOnes) {
   }
   const Input<double> infinite(std::vector<double>(2, HUGE_VAL));
   EXPECT_EQ(index_of(Kohort::min_element(busy_instance(), infinite.view()), infinite.view()), 0);
+}
+
+TEST(WholeExtremes, SkipNaNs) {
+  const auto check = [](const std::vector<double>& items, int low, int high) {
+    const Input<double> in(items);
+    EXPECT_EQ(index_of(Kohort::min_element(busy_instance(), in.view()), in.view()), low);
+    EXPECT_EQ(index_of(Kohort::max_element(busy_instance(), in.view()), in.view()), high);
+    const Output<double> out(items.size());
+    Kohort::inclusive_scan(busy_instance(), in.view(), out.view(), Kohort::Max{});
+    auto expected = items;
+    std::inclusive_scan(items.begin(), items.end(), expected.begin(),
+                        [](double a, double b) { return std::fmax(a, b); });
+    EXPECT_TRUE(same(out.read(), expected));
+    if (std::isnan(items[low])) return;
+    EXPECT_EQ(Kohort::reduce(busy_instance(), in.view(), items[0], Kohort::Min{}), items[low]);
+  };
+  const int length = 10240;
+  for (const int at : {0, 1, 32, 256, 1024, 2048, 5120, random_int(0, length - 4), length - 4}) {
+    SCOPED_TRACE(at);
+    std::vector<double> items(length, 5);
+    items[at] = NAN;
+    items[at + 1] = 1;
+    items[at + 2] = 9;
+    check(items, at + 1, at + 2);
+    items.assign(length, NAN);
+    items[at] = HUGE_VAL;
+    check(items, at, at);
+  }
+  check(std::vector<double>(length, NAN), 0, 0);
 }
 
 }  // namespace

@@ -9,8 +9,9 @@ using namespace Support;
 
 template <class Space, class T>
 std::vector<int> select_lengths() {
-  return whole_lengths(Kohort::Impl::StripShape<Backend<Space>, sizeof(T), std::int64_t, 31>::size,
-                       long_length(sizeof(T), 100000));
+  return whole_lengths(
+      Kohort::Impl::ScratchTileShape<Backend<Space>, sizeof(T), std::int64_t, 31>::size,
+      long_length(sizeof(T), 100000));
 }
 
 template <class T>
@@ -177,8 +178,8 @@ KOHORT_TEST_SUITE(WholeByKey, FewWholeCases);
 TYPED_TEST(WholeByKey, ReducesAndScansEachRunInOrder) {
   using T = typename TypeParam::T;
   using Space = typename TypeParam::Space;
-  using Tiles =
-      Kohort::Impl::StripShape<Backend<Space>, 4 + sizeof(T), Kohort::Impl::RunSummary<T>, 31>;
+  using Tiles = Kohort::Impl::ScratchTileShape<Backend<Space>, 4 + sizeof(T),
+                                               Kohort::Impl::RunSummary<T>, 31>;
   const Kohort::EqualTo equal;
   for (const int longest_run : {3, 200000}) {
     for (const int length : whole_lengths(Tiles::size, long_length(4 + sizeof(T), 100000))) {

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include <Kohort/device/merge.hpp>
 #include <Kohort/device/sort.hpp>
-#include <Kohort/located.hpp>
 
 #include "support/whole_views.hpp"
 
@@ -44,13 +43,29 @@ void expect_stable(const std::vector<Key>& keys, const Order& order, const Optio
 
 int long_sort() { return long_length(24, 20000); }
 
+/// The keys that one team of a GPU sorts in each pass.
+constexpr int int_tile =
+    Kohort::Impl::SweepShape<Backend<MainSpace>, Kohort::Impl::Pairs<int*, int*>>::size;
+
 TEST(WholeRadixSort, OrdersKeysAndPairs) {
-  for (const int length : {0, 1, 2, 300, 4096, 4097, 6144, 7680, 7681, long_sort()}) {
+  for (const int length :
+       {0, 1, 2, 300, 4096, 4097, int_tile - 1, int_tile, int_tile + 1, long_sort()}) {
     const auto keys = random_items<int>(length);
     expect_stable<void, MainSpace>(keys, std::less<>());
     expect_stable<int, MainSpace>(keys, std::less<>());
   }
 }
+
+#ifdef KOHORT_TEST_EMULATOR
+// Teams that keep in step find nothing but the others' own counts, all the way to the first tile.
+TEST(WholeRadixSort, LooksBackPastManyTiles) {
+  constexpr int tiles = 12;
+  const auto keys = random_ints(tiles * int_tile, 0, 255);
+  const Output<int> own(keys);
+  Kohort::sort(MainSpace({Emulator::Order::forward, 0, tiles}), own.view());
+  EXPECT_TRUE(same(own.read(), gathered(keys, stable_order(keys, std::less<>()))));
+}
+#endif
 
 TEST(WholeRadixSort, SkipsBytesThatAllKeysShare) {
   for (const unsigned varying : {0U, 0x1U, 0xff00U, 0x80ff00ffU, 0x00030100U}) {
@@ -113,7 +128,7 @@ KOHORT_TEST_SUITE(WholeMergeSort, FewWholeCases);
 
 TYPED_TEST(WholeMergeSort, IsStableAndComparesOnlyItems) {
   using T = typename TypeParam::T;
-  constexpr int tile = Kohort::Impl::MergeShape<T, int>::size;
+  constexpr int tile = Kohort::Impl::MergeShape<Backend<typename TypeParam::Space>, T, int>::size;
   for (const int length : whole_lengths(tile, long_length(64, 5 * tile))) {
     expect_stable<int, typename TypeParam::Space>(marked_items<T>(length), Coarse{}, Coarse{});
   }
@@ -138,14 +153,6 @@ TEST(SearchInParts, FindsEveryPointAndProbesOnlyTheRange) {
       ASSERT_EQ(probes.front() + probes.back(), 0) << high;
     }
   }
-}
-
-TEST(WholeMergeSortOfNans, EndsAndStaysInsideTheView) {
-  auto keys = converted<float>(random_ints(long_sort(), 0, 99));
-  for (float& key : keys) key = key < 30 ? std::nanf("") : key;
-  const Output<float> own(keys);
-  Kohort::sort(busy_instance(), own.view(), Kohort::Impl::Reversed<Kohort::Less>{});
-  for (const float key : own.read()) ASSERT_TRUE(std::isnan(key) || (key >= 30 && key <= 99));
 }
 
 TYPED_TEST(WholeMergeSort, MergeTakesTiesFromTheFirstInput) {

@@ -53,9 +53,17 @@ class Judge {
   Counter m_wrong{"wrong"};
 };
 
+bool is_real_gpu() {
+#ifdef KOKKOS_ENABLE_SYCL
+  return Exec().sycl_queue().get_device().is_gpu();
+#else
+  return true;
+#endif
+}
+
 /// Each round's input differs from the last, so that a stale total shows.
 struct Soak {
-  static constexpr int rounds = 10000;
+  const int rounds = is_real_gpu() ? 10000 : 7;
   static constexpr int length = 1500000;
 
   template <class Round>
@@ -199,12 +207,16 @@ class WholeHuge : public testing::Test {
   static constexpr std::int64_t each = (std::int64_t{1} << 24) + 1;
   static constexpr std::int64_t length = 256 * each;
 
-  WholeHuge() { fill(exec, items, Ramp<Byte>{0, 1}); }
+  void SetUp() override {
+    if (!is_real_gpu()) GTEST_SKIP() << "a CPU device would take hours";
+    items = blank<Byte>(length);
+    fill(exec, items, Ramp<Byte>{0, 1});
+  }
   void TearDown() override { EXPECT_EQ(judge.wrong(), 0); }
 
   const Exec exec;
   const Judge judge{exec};
-  const Vector<Byte> items = blank<Byte>(length);
+  Vector<Byte> items;
 };
 
 struct Always {

@@ -161,12 +161,12 @@ struct Rows {
 };
 
 template <class Calls>
-std::vector<int> notes_of(const std::vector<int>& values) {
+std::vector<int> notes_of(const std::vector<int>& values,
+                          const Kokkos::TeamPolicy<MainSpace>& policy) {
   const Output<int> in(values), copies(std::vector<int>(2 * values.size())),
       notes(2 * most_calls * rows);
   int teams = 0;
-  Kokkos::parallel_reduce(Kokkos::TeamPolicy<MainSpace>(rows, Kokkos::AUTO),
-                          Rows<Calls>{in.data(), copies.data(), notes.data()}, teams);
+  Kokkos::parallel_reduce(policy, Rows<Calls>{in.data(), copies.data(), notes.data()}, teams);
   EXPECT_EQ(teams, rows);
   return notes.read();
 }
@@ -174,7 +174,10 @@ std::vector<int> notes_of(const std::vector<int>& values) {
 template <template <bool> class Calls>
 void expect_agreement() {
   const auto values = random_runs(std::size_t{rows} * length, 40, 2);
-  EXPECT_TRUE(same(notes_of<Calls<true>>(values), notes_of<Calls<false>>(values)));
+  const Kokkos::TeamPolicy<MainSpace> policy(rows, Kokkos::AUTO);
+  // SYCL's CPU device has teams of 8,192 threads, for which Kokkos's own scan is wrong.
+  const auto modest = Backend<MainSpace>::is_gpu ? decltype(policy)(rows, 32) : policy;
+  EXPECT_TRUE(same(notes_of<Calls<true>>(values, policy), notes_of<Calls<false>>(values, modest)));
 }
 
 TEST(DropIn, Reductions) { expect_agreement<Reductions>(); }

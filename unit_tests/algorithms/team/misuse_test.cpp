@@ -54,7 +54,9 @@ TEST(TeamMisuseDeathTest, EachMistakeIsNamedWithItsFigures) {
   KOHORT_EXPECT_ABORT(commit(Fault::overlap), "input and output overlap");
   KOHORT_EXPECT_ABORT(commit(Fault::bin), "bin 7 is not among 3 bins");
   KOHORT_EXPECT_ABORT(commit(Fault::buffer), "has 12 contiguous bytes, but 2112 are needed");
-  KOHORT_EXPECT_ABORT(commit(Fault::sort_scratch), "has 12 contiguous bytes, but 96 are needed");
+  KOHORT_EXPECT_ABORT(commit(Fault::sort_scratch),
+                      "has 12 contiguous bytes, but " +
+                          std::to_string(Kohort::stable_sort_scratch_size<int>(8)) + " are needed");
   KOHORT_EXPECT_ABORT(commit(Fault::reversed), "ends 5 items before it begins");
 }
 

@@ -82,6 +82,44 @@ TYPED_TEST(TeamReduce, SumsCountsAndExtremes) {
   });
 }
 
+struct AmongNaNs {
+  View<const float> in;
+  std::int64_t* out;
+
+  template <class Member>
+  KOKKOS_FUNCTION void operator()(const Member& member) const {
+    const auto first = Kokkos::Experimental::begin(in);
+    const auto both = Kohort::minmax_element(member, in);
+    const std::int64_t found[] = {
+        Kohort::min_element(member, in, Kohort::Greater{}) - first, both.first - first,
+        both.second - first, static_cast<int>(Kohort::reduce(member, in, -1.0F, Kohort::Max{}))};
+    copy_in_last_thread(member, found, 4, out);
+  }
+};
+
+TYPED_TEST(TeamReduce, ExtremesSkipNaNs) {
+  for_trials<TypeParam>([](const auto& trial) {
+    const int amounts[] = {0, 3, trial.length};
+    for (const int numbers : amounts) {
+      std::vector<float> values(trial.length, NAN);
+      for (int i = 0; i < numbers && trial.length > 0; ++i)
+        values[random_int(0, trial.length - 1)] = static_cast<float>(random_int(0, numbers / 3));
+      std::vector<std::int64_t> expected{0, 0, 0, -1};
+      float low = HUGE_VALF, high = -1;
+      for (int i = 0; i < trial.length; ++i) {
+        if (values[i] > high) expected[0] = i;
+        if (values[i] < low) low = values[expected[1] = i];
+        if (values[i] >= high) high = values[expected[2] = i];
+      }
+      expected[3] = static_cast<int>(high);
+      const Input<float> in(values);
+      const Output<std::int64_t> out(4);
+      trial.run(AmongNaNs{in.view(), out.data()});
+      EXPECT_TRUE(same(out.read(), expected));
+    }
+  });
+}
+
 template <class T>
 struct Reproducible {
   View<const T> in;
@@ -99,6 +137,7 @@ struct Reproducible {
 template <class T>
 T strand_tree(const std::vector<T>& values, std::size_t count, std::size_t first = 0,
               std::size_t step = 1) {
+  KOHORT_IMPL_SUMS_IN_ORDER
   if (count == 0) return T(0);
   if (step < 128 && first + step < count) {
     return strand_tree(values, count, first, 2 * step) +

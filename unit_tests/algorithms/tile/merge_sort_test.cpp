@@ -56,6 +56,40 @@ TYPED_TEST(TileMergeSort, KeysAreStableAndPaddingIsNeverCompared) {
 }
 TYPED_TEST(TileMergeSort, PairsInAnotherArrangement) { check<TypeParam, Kohort::Striped, true>(); }
 
+template <class T, class Compare>
+struct SortNumbers {
+  T* keys;
+
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team, Kohort::Span span, int) const {
+    auto tile = Kohort::load<Kohort::Blocked>(team, keys, span, T(0));
+    Kohort::merge_sort(team, tile, Compare{});
+    Kohort::store(team, tile, keys, span);
+  }
+};
+
+template <class T, int Items, class Compare>
+void check_numbers() {
+  using Plan = Kohort::Plan<MainSpace, Kohort::DeviceShape<32, Items>, Kohort::MergeSort<T>>;
+  for_tile_counts<Plan>([](const auto& space, int count) {
+    auto values = converted<T>(random_ints(2 * count, -20, 20));
+    for (int i = 0; i < count; i += 5) values[i] = -T(0);
+    const Output<T> keys(values);
+    run_two_rounds<Plan>(space, count, SortNumbers<T, Compare>{keys.data()});
+    std::stable_sort(values.begin(), values.begin() + count, Compare{});
+    std::stable_sort(values.begin() + count, values.end(), Compare{});
+    const auto found = keys.read();
+    EXPECT_TRUE(same(found, values));
+    for (int i = 0; i < count; ++i) ASSERT_EQ(std::signbit(found[i]), std::signbit(values[i]));
+  });
+}
+
+TEST(TileMergeSortOfNumbers, KeepsZerosOfEitherSignInOrder) {
+  check_numbers<double, 16, Kohort::Less>();
+  check_numbers<float, 11, Kohort::Greater>();
+  check_numbers<int, 23, Kohort::Less>();
+}
+
 KOHORT_TEST_SUITE(SubgroupSort, Spaces);
 
 struct SortLanes {

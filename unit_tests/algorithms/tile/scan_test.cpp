@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include <Kohort.hpp>  // All of it, so that the overloads of one name meet.
+#include <cmath>
 #include <limits>
 #include <numeric>
 
@@ -192,6 +193,26 @@ TEST(TileReduceCases, FloatingPointSumsInTeamsOfOneTwoAndFourSubgroups) {
 TEST(TileReduceCases, ArgMinOfInfinitiesIsTheFirst) {
   check_extremes<SmallPlan<double, 65, 1>>(MainSpace(),
                                            std::vector(4, std::numeric_limits<double>::infinity()));
+}
+
+TEST(TileReduceCases, ExtremesSkipNaNs) {
+  using Plan = SmallPlan<double, 64, 8>;
+  constexpr int count = Plan::tile_size;
+  for (const int at : {0, 1, 9, count / 2 + 1, random_int(0, count - 2), count - 2}) {
+    SCOPED_TRACE(at);
+    // The second round has only NaNs.
+    std::vector<double> items(2 * count, NAN);
+    items[at] = 9;
+    items[at + 1] = 1;
+    const Input<double> in(items);
+    const Output<double> values(6);
+    const Output<int> positions(4);
+    run_two_rounds<Plan>(MainSpace(), count,
+                         Extremes<double>{in.data(), values.data(), positions.data()});
+    EXPECT_TRUE(same(positions.read(), {at + 1, at, 0, 0}));
+    EXPECT_EQ(values.read()[1], 9);
+    EXPECT_EQ(values.read()[4], Kokkos::reduction_identity<double>::max());
+  }
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 // Kohort's back-end seam on the emulator. Builds name this file in KOHORT_BACKEND_HEADER.
 
 #include <Kohort/backend/backend.hpp>
+#include <Kohort/backend/ballots.hpp>
 #include <cstdio>
 
 #include "space.hpp"
@@ -37,8 +38,7 @@ struct EmulatedLanes : PortableBackend<true> {
   }
 
   static Mask agree(std::uint32_t word, std::uint32_t bit) {
-    const Mask set = ballot(all_lanes(), (word & bit) != 0);
-    return (word & bit) != 0 ? set : all_lanes() & ~set;
+    return lanes_with_flag<EmulatedLanes>(all_lanes(), (word & bit) != 0);
   }
 
   static Mask match_any(Mask mask, std::uint32_t word) {
@@ -48,21 +48,30 @@ struct EmulatedLanes : PortableBackend<true> {
   static bool match_all(Mask mask, std::uint32_t word) { return match_any(mask, word) == mask; }
 
   template <Cache, int Bytes>
-  static Word<Bytes> load(const Word<Bytes>* address) {
+  static Access<Bytes> load(const Access<Bytes>* address) {
     require_aligned(address, Bytes);
     return *address;
   }
 
   template <Cache, int Bytes>
-  static void store(Word<Bytes>* address, const Word<Bytes>& word) {
+  static void store(Access<Bytes>* address, const Access<Bytes>& word) {
     require_aligned(address, Bytes);
     *address = word;
   }
 
   template <int Bytes>
-  static void start_copy(Word<Bytes>* destination, const Word<Bytes>* source) {
-    if (!is_scratch(destination)) Emulator::fail("an asynchronous copy to global memory");
-    store<Cache::normal>(destination, load<Cache::normal>(source));
+  static void start_copy(Access<Bytes>* destination, const Access<Bytes>* source) {
+    require_aligned(destination, Bytes);
+    require_aligned(source, Bytes);
+    Emulator::start_copy(destination, source, Bytes);
+  }
+  static void await_copies() { Emulator::await_copies(); }
+
+  static void before_bulk_store() { Emulator::before_bulk_store(); }
+  static void bulk_store(void* destination, const void* scratch, unsigned bytes) {
+    require_aligned(destination, widest_access);
+    require_aligned(scratch, widest_access);
+    Emulator::bulk_store(destination, scratch, bytes);
   }
 
   static void publish(std::uint64_t* address, std::uint64_t word) {
@@ -106,30 +115,37 @@ struct EmulatedLanes : PortableBackend<true> {
   }
 };
 
-template <int Width>
+template <class Space>
 struct EmulatedBackend : EmulatedLanes {
-  static constexpr int width = Width;
-  static constexpr bool sees_vector_lanes = true;
-  using Member = Emulator::Member<Width>;
+  static constexpr int width = Space::width;
+  static constexpr bool sees_vector_lanes = !Space::hides_lanes;
+  static constexpr bool has_match = width == 32 && Space::row != architecture_index("rdna");
+  static constexpr bool stores_in_bulk = width == 32 && Space::row == architecture_index("sm_90");
+  static constexpr Architecture architecture = Space::architecture;
+  using Member = Emulator::Member<Space>;
 
   template <class Exec, int MaxThreads, int MinTeams>
-  using Policy = Emulator::TeamPolicy<Width>;
+  using Policy = Emulator::TeamPolicy<Space, MaxThreads, MinTeams>;
 
-  template <class Kernel>
-  static void launch(const std::string&, const Emulator::TeamPolicy<Width>& policy,
-                     const Kernel& kernel) {
-    policy.launch(kernel);
+  /// Code that claims never to wait runs among teams that starve one another.
+  template <class TeamPolicy, class Kernel>
+  static void launch(const std::string&, const TeamPolicy& policy, const Kernel& kernel) {
+    policy.launch(kernel, is_multi_pass<EmulatedBackend>);
   }
 
-  static int max_threads(const Emulator::Space<Width>&) { return 1024; }
-  static Kokkos::DefaultHostExecutionSpace allocator(const Emulator::Space<Width>&) { return {}; }
-  static int thread_rank(const Member& member) { return member.thread(); }
+  static int max_threads(const Space& space) { return space.card().team_threads; }
+  static Kokkos::DefaultHostExecutionSpace allocator(const Space&) { return {}; }
+  static int thread_rank(const Member& member) {
+    return member.thread() / copies_of_thread(member);
+  }
   static int thread_count(const Member& member) {
-    return member.team_size() * member.vector_length();
+    return member.team_size() * vector_length(member);
   }
-  static bool has_hidden_lanes(const Member&) { return false; }
+  static bool has_hidden_lanes(const Member& member) { return copies_of_thread(member) > 1; }
 
-  static int vector_length(const Member& member) { return member.vector_length(); }
+  static int vector_length(const Member& member) {
+    return sees_vector_lanes ? member.vector_length() : 1;
+  }
 
   static char* static_storage() {
     static_assert(static_storage_bytes == Emulator::static_storage_bytes);
@@ -138,20 +154,29 @@ struct EmulatedBackend : EmulatedLanes {
 
   static void broadcast(const Member& member, std::uint64_t& word, int thread) {
     member.team_barrier();
-    if (member.thread() == thread) std::memcpy(static_storage(), &word, sizeof(word));
+    if (member.thread() == thread * copies_of_thread(member))
+      std::memcpy(static_storage(), &word, sizeof(word));
     member.team_barrier();
     std::memcpy(&word, static_storage(), sizeof(word));
   }
 
+  /// As Kokkos::single does on a GPU.
   template <class Work>
-  static void once_per_thread(const Member&, const Work& work) {
-    work();
+  static void once_per_thread(const Member& member, const Work& work) {
+    if (member.thread() % copies_of_thread(member) == 0) work();
+    if constexpr (Space::hides_lanes) Emulator::sync_hidden_lanes();
+  }
+
+ private:
+  /// The lanes that share each `thread_rank`.
+  static int copies_of_thread(const Member& member) {
+    return sees_vector_lanes ? 1 : member.vector_length();
   }
 };
 
-template <int Width>
-struct SelectBackend<Emulator::Space<Width>> {
-  using type = EmulatedBackend<Width>;
+template <int Width, int Row>
+struct SelectBackend<Emulator::Space<Width, Row>> {
+  using type = EmulatedBackend<Emulator::Space<Width, Row>>;
 };
 
 using HostLanes = EmulatedLanes;

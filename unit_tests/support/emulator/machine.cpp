@@ -22,7 +22,10 @@ struct Machine {
   int thread = -1;
   State stopped_in = State::runnable;
   int idle_turns = 0;
+  /// Whether the running team has paused since it last published.
+  bool waits = false;
   std::string failure{};
+  BulkStores stores{};
 };
 
 Machine* machine = nullptr;
@@ -40,6 +43,7 @@ void lane_main() {
   Fibre::started();
   TeamState& team = *machine->team;
   machine->kernel({team.rank, machine->thread, {team.memory[0].data(), team.memory[1].data()}});
+  if (current().copies.under_way()) fail("ended without awaiting its copies");
   machine->stopped_in = State::finished;
   current().fibre->leave();
 }
@@ -64,8 +68,9 @@ void take_turn(TeamState& team) {
   machine->team = &team;
   int thread = team.take_next();
   if (thread < 0) {
-    if (!team.wake_paused() ||
-        ++machine->idle_turns > patience * machine->settings.resident_teams) {
+    // In lockstep, a subgroup's lanes take a turn each to pass one pause.
+    const int turns = machine->settings.lockstep ? patience + machine->grid.width : patience;
+    if (!team.wake_paused() || ++machine->idle_turns > turns * machine->settings.resident_teams) {
       while ((thread = team.take_next()) >= 0) team.lanes[thread].state = State::paused;
       throw failure(team.diagnose());
     }
@@ -115,17 +120,20 @@ void run(const Grid& grid, const Settings& settings,
       team.reset();
       --unfinished;
       state.idle_turns = 0;
+      state.waits = false;
     }
+    if (settings.starve && state.waits) continue;
     slot = (settings.order == Order::random ? state.random() : slot + 1) % resident.size();
   }
+  state.stores.finish();
 }
 
 std::int64_t atomics_issued() { return atomic_count; }
 std::int64_t atomics_after_sync() { return synced_atomic_count; }
 
 bool in_lane() { return machine != nullptr && machine->thread >= 0; }
-int width() { return in_lane() ? machine->grid.width : 1; }
-int lane() { return in_lane() ? machine->thread % machine->grid.width : 0; }
+int width() { return in_lane() && !machine->grid.hides_lanes ? machine->grid.width : 1; }
+int lane() { return in_lane() ? machine->thread % width() : 0; }
 void barrier() { suspend(State::at_barrier); }
 
 std::uint64_t collective(Collective kind, std::uint64_t mask, std::uint32_t word, int argument) {
@@ -148,8 +156,34 @@ __attribute__((noinline)) std::uint64_t active_lanes() {
   return current().result;
 }
 
+void sync_hidden_lanes() {
+  if (const int lanes = machine->grid.width; lanes > 1) {
+    current().kind = Collective::sync;
+    current().mask = ~std::uint64_t{0} >> (64 - lanes);
+    suspend(State::in_collective);
+  }
+}
+
+void start_copy(void* scratch, const void* source, std::size_t bytes) {
+  if (!is_scratch(scratch)) fail("an asynchronous copy to global memory");
+  if (is_scratch(source)) fail("an asynchronous copy from scratch");
+  current().copies.start(scratch, source, bytes);
+}
+
+void await_copies() { current().copies.finish(); }
+void before_bulk_store() { machine->team->fenced.fence(); }
+
+void bulk_store(void* destination, const void* scratch, std::size_t bytes) {
+  const auto* source = static_cast<const char*>(scratch);
+  if (is_scratch(destination)) fail("a bulk store to scratch");
+  if (bytes == 0 || bytes % 16 != 0) fail("a bulk store that is not of whole 16-byte accesses");
+  if (const char* cause = machine->team->fenced.objection(source, bytes)) fail(cause);
+  machine->stores.start(static_cast<char*>(destination), source, bytes);
+}
+
 void publish() {
   if (!in_lane()) return;
+  machine->waits = false;
   if (machine->settings.resident_teams > 1) suspend(State::runnable);
   machine->idle_turns = 0;
 }
@@ -160,7 +194,10 @@ void count_atomic() {
   publish();
 }
 
-void pause() { suspend(State::paused); }
+void pause() {
+  machine->waits = true;
+  suspend(State::paused);
+}
 
 bool is_scratch(const void* address) {
   return in_lane() &&

@@ -12,6 +12,9 @@
 
 namespace Emulator {
 
+/// Fills memory that holds nothing yet.
+inline constexpr char poison = '\xa5';
+
 enum class Order { forward, reverse, random };
 
 struct Settings {
@@ -22,6 +25,10 @@ struct Settings {
   int resident_teams = 1;
   /// Whether `active_lanes` cuts the lanes that reach it into random groups.
   bool diverge = false;
+  /// Whether a team that waits keeps all others from running.
+  bool starve = false;
+  /// Whether a lane that waits keeps the rest of its subgroup from running.
+  bool lockstep = false;
 };
 
 struct Grid {
@@ -29,6 +36,8 @@ struct Grid {
   int teams;
   int threads;
   std::array<std::size_t, 2> scratch_bytes;
+  /// Whether each lane seems to be a subgroup of its own. Only `sync_hidden_lanes` joins them.
+  bool hides_lanes = false;
 };
 
 struct Place {
@@ -63,6 +72,13 @@ void barrier();
 std::uint64_t collective(Collective kind, std::uint64_t mask, std::uint32_t word, int argument = 0);
 /// Gathers the lanes that call from one place in the program.
 std::uint64_t active_lanes();
+void sync_hidden_lanes();
+/// The destination is poison until this lane calls `await_copies`, which it must.
+void start_copy(void* scratch, const void* source, std::size_t bytes);
+void await_copies();
+void before_bulk_store();
+/// The destination is poison until the launch ends.
+void bulk_store(void* destination, const void* scratch, std::size_t bytes);
 /// Precedes a write that other teams may be waiting for.
 void publish();
 void count_atomic();

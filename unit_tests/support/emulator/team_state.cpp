@@ -10,7 +10,6 @@
 namespace Emulator {
 namespace {
 
-constexpr char poison = '\xa5';
 constexpr std::size_t guard_bytes = 64;
 constexpr std::size_t alignment = 64;
 
@@ -51,11 +50,13 @@ TeamState::TeamState(const Grid& grid, const Settings& settings, int team_rank,
       lanes(grid.threads),
       memory{Memory(grid.scratch_bytes[0], sizeof(double) * (grid.threads % 4)),
              Memory(grid.scratch_bytes[1], sizeof(double)), Memory(static_storage_bytes, 0)},
+      fenced(memory[0].data(), grid.scratch_bytes[0], grid.threads),
       m_grid(grid),
       m_settings(settings),
       m_random(random),
       m_runnable((grid.threads + grid.width - 1) / grid.width),
-      m_in_collective(m_runnable.size()) {
+      m_in_collective(m_runnable.size()),
+      m_spinning(m_runnable.size(), -1) {
   choose_order();
   for (int thread = 0; thread < grid.threads; ++thread) wake(thread);
 }
@@ -91,11 +92,14 @@ void TeamState::wake(int thread) {
 
 int TeamState::take_next() {
   for (std::size_t i = 0; i < m_runnable_turns.size(); ++i) {
-    std::uint64_t& turns = m_runnable_turns[i];
-    if (turns == 0) continue;
-    const int thread = m_thread_of_turn[i * 64 + std::countr_zero(turns)];
-    turns &= turns - 1;
-    return thread;
+    for (std::uint64_t turns = m_runnable_turns[i]; turns != 0; turns &= turns - 1) {
+      const int turn = std::countr_zero(turns);
+      const int thread = m_thread_of_turn[i * 64 + turn];
+      const int spinning = m_settings.lockstep ? m_spinning[thread / m_grid.width] : -1;
+      if (spinning >= 0 && spinning != thread) continue;
+      m_runnable_turns[i] &= ~bit(turn);
+      return thread;
+    }
   }
   return -1;
 }
@@ -114,6 +118,7 @@ std::string TeamState::stop(int thread, State state) {
   const int subgroup = thread / m_grid.width;
   lanes[thread].state = state;
   --m_runnable[subgroup];
+  m_spinning[subgroup] = state == State::paused ? thread : -1;
   std::string error;
   if (state == State::runnable) wake(thread);
   if (state == State::finished) ++m_finished;
@@ -121,6 +126,7 @@ std::string TeamState::stop(int thread, State state) {
   if (state == State::in_collective) error = complete_collective(thread);
   if (state == State::at_barrier && ++m_at_barrier == m_grid.threads) {
     m_at_barrier = 0;
+    fenced.after_barrier();
     if (m_settings.order == Order::random) choose_order();
     for (int other = 0; other < m_grid.threads; ++other) wake(other);
   }
@@ -203,11 +209,11 @@ std::string TeamState::diagnose() const {
                                     [&](const Lane& lane) { return lane.state == state; });
     return found == lanes.end() ? -1 : static_cast<int>(found - lanes.begin());
   };
-  if (const int thread = first_in(State::in_collective); thread >= 0) {
-    return name(thread) + ": mask " + hex(lanes[thread].mask) + " does not match its callers";
-  }
   if (const int thread = first_in(State::paused); thread >= 0) {
     return name(thread) + ": deadlock, waiting for a write that nothing makes";
+  }
+  if (const int thread = first_in(State::in_collective); thread >= 0) {
+    return name(thread) + ": mask " + hex(lanes[thread].mask) + " does not match its callers";
   }
   return name(first_in(State::finished)) + ": ended without reaching the barrier at which " +
          name(first_in(State::at_barrier)) + " waits";

@@ -6,6 +6,7 @@
 #include <random>
 #include <vector>
 
+#include "copies.hpp"
 #include "fibre.hpp"
 #include "machine.hpp"
 
@@ -24,6 +25,7 @@ struct Lane {
   int argument = 0;
   const void* site = nullptr;
   std::uint64_t result = 0;
+  ScratchCopies copies;
 };
 
 /// Poisoned memory that starts `skew` bytes past a wide alignment, with a guard zone behind it.
@@ -59,6 +61,7 @@ class TeamState {
   std::vector<Lane> lanes;
   /// Scratch at levels 0 and 1, then static storage.
   std::array<Memory, 3> memory;
+  FencedScratch fenced;
 
  private:
   void choose_order();
@@ -75,6 +78,8 @@ class TeamState {
   /// Per subgroup.
   std::vector<int> m_runnable;
   std::vector<std::uint64_t> m_in_collective;
+  /// In lockstep, the thread that waits and so holds up the others, or -1.
+  std::vector<int> m_spinning;
   int m_at_barrier = 0;
   int m_gathering = 0;
   int m_finished = 0;

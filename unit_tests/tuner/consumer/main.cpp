@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include <Kohort/device/gpu/strip.hpp>
+#include <Kohort/device/gpu/scratch_tile.hpp>
 #include <Kohort/load.hpp>
 #include <Kohort/plan.hpp>
 #include <array>
@@ -7,13 +7,14 @@
 
 struct Warps {
   static constexpr int width = 32;
-  static constexpr int resident_threads = 2048;
+  static constexpr auto architecture = Kohort::Impl::architectures[0];
 };
 
 // Under any tuning, a GPU's tiles hold items of every size up to 256 bytes.
 static_assert([]<std::size_t... Less>(std::index_sequence<Less...>) {
-  return ((Kohort::Impl::StripShape<Warps, Less + 1, std::array<char, Less + 1>>::items >= 1) &&
-          ...);
+  return (
+      (Kohort::Impl::ScratchTileShape<Warps, Less + 1, std::array<char, Less + 1>>::items >= 1) &&
+      ...);
 }(std::make_index_sequence<256>()));
 
 int main() {

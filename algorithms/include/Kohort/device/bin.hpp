@@ -3,7 +3,8 @@
 
 // Grouping items by an integer key, as Kokkos::BinSort does.
 
-#include <Kohort/device/cpu/bin.hpp>
+#include <Kohort/device/caller.hpp>
+#include <Kohort/device/composed/cpu_bin.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 namespace Impl {
@@ -36,8 +37,9 @@ void device_bin(const Call& call, const Keys& keys, const Offsets& offsets,
 
   using Job = BinJob<decltype(in.cursor), decltype(starts.cursor), decltype(order.cursor)>;
   const Job job{in.cursor, starts.cursor, order.cursor, in.count, starts.count - 1, Faults(call)};
-  call.template make<EngineFor<Exec, AtomicBin<Exec, Job, IsStable>, CpuBin<Exec, Job, IsStable>>>(
-          job.count, job.bins)
+  call.template make<
+          DispatchFor<Exec, AtomicBin<Exec, Job, IsStable>, CpuBin<Exec, Job, IsStable>>>(job.count,
+                                                                                          job.bins)
       .run(job);
   finish_checked(call, [&](const std::string& index) {
     return "key " + index + " of " + in.description() + " is not among the " +
@@ -50,20 +52,66 @@ void device_bin(const Call& call, const Keys& keys, const Offsets& offsets,
 /// Lists the indices of the keys that equal b, in no set order, in `permutation` from `offsets(b)`
 /// up to `offsets(b + 1)`. So `offsets` has one item more than there are bins. If a key is not a
 /// bin, the permutation is not written: the call throws, or leaves the first such index, or -1.
-template <Impl::AnyCall Call, Impl::Sequence Keys, Impl::AnyView Offsets, Impl::Place Permutation>
-void bin(const Call& call, const Keys& keys, const Offsets& offsets,
+/// Temporary memory is at most one copy of the data plus 15%; a GPU also scans the offsets.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence Keys, Concepts::View Offsets,
+          Concepts::ViewOrIterator Permutation>
+void bin(Caller&& caller, const Keys& keys, const Offsets& offsets,
          const Permutation& permutation) {
+  KOHORT_IMPL_EXPECT_CALLER(bin, Impl::OptionalPosition);
+  KOHORT_IMPL_EXPECT_INPUT(bin, keys);
+  KOHORT_IMPL_EXPECT_OUTPUT(bin, offsets);
+  KOHORT_IMPL_EXPECT_OUTPUT(bin, permutation);
+  const auto call = Impl::begin_call("bin", caller);
   Impl::device_bin<false>(call, keys, offsets, permutation);
 }
 
-/// The same with each bin's indices in rising order.
-template <Impl::AnyCall Call, Impl::Sequence Keys, Impl::AnyView Offsets, Impl::Place Permutation>
-void stable_bin(const Call& call, const Keys& keys, const Offsets& offsets,
+/// @overload
+template <Concepts::DeviceCaller Caller, Concepts::Iterator Iterator, class... Rest>
+auto bin(Caller&& caller, Iterator first, Iterator last, const Rest&... rest) {
+  return Kohort::bin(caller, Impl::between(first, last), rest...);
+}
+
+/// @overload
+template <Concepts::WorkspaceCaller Caller, Concepts::ResultView Result, class... Rest>
+auto bin(Caller&& workspace, const Result& result, const Rest&... rest) {
+  return Kohort::bin(Impl::with_result(workspace, result), rest...);
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, class... Rest>
+auto bin(const std::string& label, Caller&& caller, const Rest&... rest) {
+  return Kohort::bin(Impl::labelled(label, caller), rest...);
+}
+
+/// A `bin` that lists each bin's indices in rising order. Temporary memory is as for `bin`.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence Keys, Concepts::View Offsets,
+          Concepts::ViewOrIterator Permutation>
+void stable_bin(Caller&& caller, const Keys& keys, const Offsets& offsets,
                 const Permutation& permutation) {
+  KOHORT_IMPL_EXPECT_CALLER(stable_bin, Impl::OptionalPosition);
+  KOHORT_IMPL_EXPECT_INPUT(stable_bin, keys);
+  KOHORT_IMPL_EXPECT_OUTPUT(stable_bin, offsets);
+  KOHORT_IMPL_EXPECT_OUTPUT(stable_bin, permutation);
+  const auto call = Impl::begin_call("stable_bin", caller);
   Impl::device_bin<true>(call, keys, offsets, permutation);
 }
 
-KOHORT_IMPL_DEVICE_FORMS(bin)
-KOHORT_IMPL_DEVICE_FORMS(stable_bin)
+/// @overload
+template <Concepts::DeviceCaller Caller, Concepts::Iterator Iterator, class... Rest>
+auto stable_bin(Caller&& caller, Iterator first, Iterator last, const Rest&... rest) {
+  return Kohort::stable_bin(caller, Impl::between(first, last), rest...);
+}
+
+/// @overload
+template <Concepts::WorkspaceCaller Caller, Concepts::ResultView Result, class... Rest>
+auto stable_bin(Caller&& workspace, const Result& result, const Rest&... rest) {
+  return Kohort::stable_bin(Impl::with_result(workspace, result), rest...);
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, class... Rest>
+auto stable_bin(const std::string& label, Caller&& caller, const Rest&... rest) {
+  return Kohort::stable_bin(Impl::labelled(label, caller), rest...);
+}
 
 }  // namespace Kohort::inline KOHORT_MODE

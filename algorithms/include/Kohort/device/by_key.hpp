@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// Reductions and scans over the runs of equal neighbouring keys in a whole View. No output may
-// overlap the keys.
+// Reductions and scans over the runs of equal neighbouring keys in a whole View.
 
 #include <Kohort/device/cpu/by_key.hpp>
 #include <Kohort/device/gpu/by_key.hpp>
@@ -18,7 +17,7 @@ void run_by_key(const Call& call, const Keys& keys, const Values& values, const 
   using Exec = ExecOf<Call>;
   using Key = typename Keys::value_type;
   require_equality<Equal, Key>();
-  call.template make<EngineFor<Exec, GpuByKey<Exec, Key, T, Op>, CpuByKey<Exec, Key, T, Op>>>(
+  call.template make<DispatchFor<Exec, GpuByKey<Exec, Key, T, Op>, CpuByKey<Exec, Key, T, Op>>>(
           keys.count)
       .run(keys.cursor, values, BeginsRun<BackendFor<Exec>, Equal>{equal}, op, job);
 }
@@ -56,51 +55,142 @@ auto scan_runs(const Call& call, const Keys& keys, const Values& values, const O
 
 }  // namespace Impl
 
-/// Writes the first key of each run, and the combination of the run's values in the output's type.
-/// Returns the ends of both outputs; with a workspace it leaves the number of runs. An output that
-/// proves too short is never overrun.
-template <Impl::AnyCall Call, Impl::Sequence Keys, Impl::Place Values, Impl::Place KeysOut,
-          Impl::Place ValuesOut, class Equal = EqualTo, class Op = Plus>
-auto reduce_by_key(const Call& call, const Keys& keys, const Values& values,
-                   const KeysOut& keys_out, const ValuesOut& values_out, const Equal& equal = {},
-                   const Op& op = {}) {
+/// Writes the first key of each run of equal neighbouring keys, and the combination of the run's
+/// values in the output's type. Returns the ends of both outputs; with a workspace it leaves the
+/// number of runs. `equal` returns bool, and `op` must be associative. No output may overlap an
+/// input, and one that proves too short is never overrun.
+/// Temporary memory is at most a few percent of the input.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence Keys, Concepts::ViewOrIterator Values,
+          Concepts::ViewOrIterator KeysOut, Concepts::ViewOrIterator ValuesOut,
+          class Equal = EqualTo, class Op = Plus>
+auto reduce_by_key(Caller&& caller, const Keys& keys, const Values& values, const KeysOut& keys_out,
+                   const ValuesOut& values_out, const Equal& equal = {}, const Op& op = {}) {
+  KOHORT_IMPL_EXPECT_CALLER(reduce_by_key, std::int64_t);
+  KOHORT_IMPL_EXPECT_INPUT(reduce_by_key, keys);
+  KOHORT_IMPL_EXPECT_INPUT(reduce_by_key, values);
+  KOHORT_IMPL_EXPECT_OUTPUT(reduce_by_key, keys_out);
+  KOHORT_IMPL_EXPECT_OUTPUT(reduce_by_key, values_out);
+  KOHORT_IMPL_EXPECT_FUNCTION(reduce_by_key, equal, Impl::ItemOf<Keys>, Impl::ItemOf<Keys>);
+  KOHORT_IMPL_EXPECT_FUNCTION(reduce_by_key, op, Impl::ItemOf<ValuesOut>, Impl::ItemOf<ValuesOut>);
+  const auto call = Impl::begin_call("reduce_by_key", caller);
   const auto in = call.input("keys", keys);
   return Impl::reduce_runs(call, in, call.companion("values", values, in), keys_out, values_out,
-                           equal, op);
+                           Impl::as_object(equal), Impl::as_object(op));
 }
 
-/// The same with each run's length for its value.
-template <Impl::AnyCall Call, Impl::Sequence Keys, Impl::Place KeysOut, Impl::Place Lengths,
-          class Equal = EqualTo>
-auto run_length_encode(const Call& call, const Keys& keys, const KeysOut& keys_out,
+/// @overload
+template <Concepts::DeviceCaller Caller, Concepts::Iterator Iterator, class... Rest>
+auto reduce_by_key(Caller&& caller, Iterator first, Iterator last, const Rest&... rest) {
+  return Kohort::reduce_by_key(caller, Impl::between(first, last), rest...);
+}
+
+/// @overload
+template <Concepts::WorkspaceCaller Caller, Concepts::ResultView Result, class... Rest>
+auto reduce_by_key(Caller&& workspace, const Result& result, const Rest&... rest) {
+  return Kohort::reduce_by_key(Impl::with_result(workspace, result), rest...);
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, class... Rest>
+auto reduce_by_key(const std::string& label, Caller&& caller, const Rest&... rest) {
+  return Kohort::reduce_by_key(Impl::labelled(label, caller), rest...);
+}
+
+/// Writes the first key and the length of each run of equal neighbouring keys. Its result, its
+/// rules and its temporary memory are those of `reduce_by_key`.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence Keys, Concepts::ViewOrIterator KeysOut,
+          Concepts::ViewOrIterator Lengths, class Equal = EqualTo>
+auto run_length_encode(Caller&& caller, const Keys& keys, const KeysOut& keys_out,
                        const Lengths& lengths, const Equal& equal = {}) {
+  KOHORT_IMPL_EXPECT_CALLER(run_length_encode, std::int64_t);
+  KOHORT_IMPL_EXPECT_INPUT(run_length_encode, keys);
+  KOHORT_IMPL_EXPECT_OUTPUT(run_length_encode, keys_out);
+  KOHORT_IMPL_EXPECT_OUTPUT(run_length_encode, lengths);
+  KOHORT_IMPL_EXPECT_FUNCTION(run_length_encode, equal, Impl::ItemOf<Keys>, Impl::ItemOf<Keys>);
+  const auto call = Impl::begin_call("run_length_encode", caller);
   const auto in = call.input("keys", keys);
   const Impl::Argument<Keys, Impl::OnesCursor<Impl::ItemOf<Lengths>>> ones{"", keys, {}, in.count};
-  return Impl::reduce_runs(call, in, ones, keys_out, lengths, equal, Plus{});
+  return Impl::reduce_runs(call, in, ones, keys_out, lengths, Impl::as_object(equal), Plus{});
 }
 
-/// A scan that starts afresh with each run, in the values' type. The output may be the values.
-/// Returns its end.
-template <Impl::AnyCall Call, Impl::Sequence Keys, Impl::Place Values, Impl::Place Output,
-          class Equal = EqualTo, class Op = Plus>
-auto inclusive_scan_by_key(const Call& call, const Keys& keys, const Values& values,
-                           const Output& output, const Equal& equal = {}, const Op& op = {}) {
-  return Impl::scan_runs<true>(call, keys, values, output, Impl::blank<Impl::ItemOf<Values>>(),
-                               equal, op);
+/// @overload
+template <Concepts::DeviceCaller Caller, Concepts::Iterator Iterator, class... Rest>
+auto run_length_encode(Caller&& caller, Iterator first, Iterator last, const Rest&... rest) {
+  return Kohort::run_length_encode(caller, Impl::between(first, last), rest...);
 }
 
-/// Each run starts from `initial`, whose type the sums have.
-template <Impl::AnyCall Call, Impl::Sequence Keys, Impl::Place Values, Impl::Place Output, class T,
-          class Equal = EqualTo, class Op = Plus>
-auto exclusive_scan_by_key(const Call& call, const Keys& keys, const Values& values,
-                           const Output& output, T initial, const Equal& equal = {},
-                           const Op& op = {}) {
-  return Impl::scan_runs<false>(call, keys, values, output, initial, equal, op);
+/// @overload
+template <Concepts::WorkspaceCaller Caller, Concepts::ResultView Result, class... Rest>
+auto run_length_encode(Caller&& workspace, const Result& result, const Rest&... rest) {
+  return Kohort::run_length_encode(Impl::with_result(workspace, result), rest...);
 }
 
-KOHORT_IMPL_DEVICE_FORMS(reduce_by_key)
-KOHORT_IMPL_DEVICE_FORMS(run_length_encode)
-KOHORT_IMPL_DEVICE_FORMS(inclusive_scan_by_key)
-KOHORT_IMPL_DEVICE_FORMS(exclusive_scan_by_key)
+/// @overload
+template <Concepts::DeviceCaller Caller, class... Rest>
+auto run_length_encode(const std::string& label, Caller&& caller, const Rest&... rest) {
+  return Kohort::run_length_encode(Impl::labelled(label, caller), rest...);
+}
+
+/// An `inclusive_scan` of the values, in their type, that starts afresh with each run of equal
+/// neighbouring keys. Returns the end of the output, which may be the values but must not overlap
+/// the keys. Temporary memory is at most a few percent of the input.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence Keys, Concepts::ViewOrIterator Values,
+          Concepts::ViewOrIterator Out, class Equal = EqualTo, class Op = Plus>
+auto inclusive_scan_by_key(Caller&& caller, const Keys& keys, const Values& values, const Out& out,
+                           const Equal& equal = {}, const Op& op = {}) {
+  KOHORT_IMPL_EXPECT_CALLER(inclusive_scan_by_key, void);
+  KOHORT_IMPL_EXPECT_INPUT(inclusive_scan_by_key, keys);
+  KOHORT_IMPL_EXPECT_INPUT(inclusive_scan_by_key, values);
+  KOHORT_IMPL_EXPECT_OUTPUT(inclusive_scan_by_key, out);
+  KOHORT_IMPL_EXPECT_FUNCTION(inclusive_scan_by_key, equal, Impl::ItemOf<Keys>, Impl::ItemOf<Keys>);
+  KOHORT_IMPL_EXPECT_FUNCTION(inclusive_scan_by_key, op, Impl::ItemOf<Values>,
+                              Impl::ItemOf<Values>);
+  const auto call = Impl::begin_call("inclusive_scan_by_key", caller);
+  return Impl::scan_runs<true>(call, keys, values, out, Impl::blank<Impl::ItemOf<Values>>(),
+                               Impl::as_object(equal), Impl::as_object(op));
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, Concepts::Iterator Iterator, class... Rest>
+auto inclusive_scan_by_key(Caller&& caller, Iterator first, Iterator last, const Rest&... rest) {
+  return Kohort::inclusive_scan_by_key(caller, Impl::between(first, last), rest...);
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, class... Rest>
+auto inclusive_scan_by_key(const std::string& label, Caller&& caller, const Rest&... rest) {
+  return Kohort::inclusive_scan_by_key(Impl::labelled(label, caller), rest...);
+}
+
+/// An `exclusive_scan` of the values, in the type of `initial`, that starts from it with each run
+/// of equal neighbouring keys. Returns the end of the output, which may be the values but must not
+/// overlap the keys. Temporary memory is at most a few percent of the input.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence Keys, Concepts::ViewOrIterator Values,
+          Concepts::ViewOrIterator Out, class T, class Equal = EqualTo, class Op = Plus>
+auto exclusive_scan_by_key(Caller&& caller, const Keys& keys, const Values& values, const Out& out,
+                           T initial, const Equal& equal = {}, const Op& op = {}) {
+  KOHORT_IMPL_EXPECT_CALLER(exclusive_scan_by_key, void);
+  KOHORT_IMPL_EXPECT_INPUT(exclusive_scan_by_key, keys);
+  KOHORT_IMPL_EXPECT_INPUT(exclusive_scan_by_key, values);
+  KOHORT_IMPL_EXPECT_OUTPUT(exclusive_scan_by_key, out);
+  KOHORT_IMPL_EXPECT_INITIAL(exclusive_scan_by_key, initial);
+  KOHORT_IMPL_EXPECT_FUNCTION(exclusive_scan_by_key, equal, Impl::ItemOf<Keys>, Impl::ItemOf<Keys>);
+  KOHORT_IMPL_EXPECT_FUNCTION(exclusive_scan_by_key, op, T, T);
+  const auto call = Impl::begin_call("exclusive_scan_by_key", caller);
+  return Impl::scan_runs<false>(call, keys, values, out, initial, Impl::as_object(equal),
+                                Impl::as_object(op));
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, Concepts::Iterator Iterator, class... Rest>
+auto exclusive_scan_by_key(Caller&& caller, Iterator first, Iterator last, const Rest&... rest) {
+  return Kohort::exclusive_scan_by_key(caller, Impl::between(first, last), rest...);
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, class... Rest>
+auto exclusive_scan_by_key(const std::string& label, Caller&& caller, const Rest&... rest) {
+  return Kohort::exclusive_scan_by_key(Impl::labelled(label, caller), rest...);
+}
 
 }  // namespace Kohort::inline KOHORT_MODE

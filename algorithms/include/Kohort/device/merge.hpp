@@ -3,32 +3,49 @@
 
 // Merging two sorted Views.
 
+#include <Kohort/device/caller.hpp>
 #include <Kohort/device/cpu/merge_sort.hpp>
 #include <Kohort/device/gpu/merge.hpp>
-#include <Kohort/device/impl/forms.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 
-/// Writes the items of two inputs that are sorted by `compare`, in order; of equal items, the first
-/// input's come first. The output must not overlap them. Returns its end.
-template <Impl::AnyCall Call, Impl::Sequence First, Impl::Sequence Second, Impl::Place Output,
-          class Compare = Less>
-auto merge(const Call& call, const First& first, const Second& second, const Output& output,
-           const Compare& compare = {}) {
-  using Exec = Impl::ExecOf<Call>;
-  using T = Impl::ItemOf<First>;
-  static_assert(std::is_same_v<T, Impl::ItemOf<Second>>,
-                "Kohort::merge: the two inputs must have one type of item");
-  const auto a = call.input("first input", first);
-  const auto b = call.input("second input", second);
-  const auto out = call.place("output", output, a.count + b.count);
-  call.require_apart(out, a, b);
-  call.template make<Impl::EngineFor<Exec, Impl::GpuMerge<Exec, T>, Impl::CpuMerge<Exec, T>>>(
-          a.count, b.count)
-      .run(a.cursor, b.cursor, out.cursor, Impl::merging_order<T>(compare));
-  return call.finish([&] { return Impl::iterator_at(output, out.count); });
+/// Writes the items of `a` and `b`, which are sorted by `compare`, in order, and returns the end of
+/// the output. Of equal items, those of `a` come first. The inputs have one type of item, and `out`
+/// must not overlap them. Temporary memory is at most a few percent of the input.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence A, Concepts::Sequence B,
+          Concepts::ViewOrIterator Out, class Compare = Less>
+auto merge(Caller&& caller, const A& a, const B& b, const Out& out, const Compare& compare = {}) {
+  KOHORT_IMPL_EXPECT_CALLER(merge, void);
+  KOHORT_IMPL_EXPECT_INPUT(merge, a);
+  KOHORT_IMPL_EXPECT_INPUT(merge, b);
+  KOHORT_IMPL_EXPECT_OUTPUT(merge, out);
+  using T = Impl::ItemOf<A>;
+  static_assert(std::is_same_v<T, Impl::ItemOf<B>>,
+                "Kohort::merge: 'a' and 'b' must have one type of item");
+  KOHORT_IMPL_EXPECT_FUNCTION(merge, compare, T, T);
+  const auto call = Impl::begin_call("merge", caller);
+  using Exec = Impl::ExecOf<decltype(call)>;
+  const auto first = call.input("first input", a);
+  const auto second = call.input("second input", b);
+  const auto merged = call.place("output", out, first.count + second.count);
+  call.require_apart(merged, first, second);
+  call.template make<Impl::DispatchFor<Exec, Impl::GpuMerge<Exec, T>, Impl::CpuMerge<Exec, T>>>(
+          first.count, second.count)
+      .run(first.cursor, second.cursor, merged.cursor,
+           Impl::merging_order<T>(Impl::as_object(compare)));
+  return call.finish([&] { return Impl::iterator_at(out, merged.count); });
 }
 
-KOHORT_IMPL_DEVICE_FORMS(merge)
+/// @overload
+template <Concepts::DeviceCaller Caller, Concepts::Iterator Iterator, class... Rest>
+auto merge(Caller&& caller, Iterator first, Iterator last, const Rest&... rest) {
+  return Kohort::merge(caller, Impl::between(first, last), rest...);
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, class... Rest>
+auto merge(const std::string& label, Caller&& caller, const Rest&... rest) {
+  return Kohort::merge(Impl::labelled(label, caller), rest...);
+}
 
 }  // namespace Kohort::inline KOHORT_MODE

@@ -3,9 +3,10 @@
 
 // Reordering several Views by one permutation.
 
+#include <Kohort/device/caller.hpp>
 #include <Kohort/device/cpu/gather.hpp>
 #include <Kohort/device/gpu/gather.hpp>
-#include <Kohort/device/impl/forms.hpp>
+#include <Kohort/device/impl/table_argument.hpp>
 #include <tuple>
 
 namespace Kohort::inline KOHORT_MODE {
@@ -25,8 +26,8 @@ struct Reordered {
   bool in_place;
 
   template <class View>
-  static int columns_of(const View& view) {
-    return View::rank == 2 ? static_cast<int>(view.extent(View::rank - 1)) : 1;
+  static std::int64_t columns_of(const View& view) {
+    return View::rank == 2 ? static_cast<std::int64_t>(view.extent(View::rank - 1)) : 1;
   }
 
   template <class Item, class View>
@@ -37,24 +38,17 @@ struct Reordered {
 
   /// In place, the rows go to a spare copy with the View's own order of rows and columns.
   Move<T> move(Arena& arena, std::int64_t count) const {
-    const int columns = columns_of(to);
-    Table<T> target = table<T>(to);
+    const auto columns = static_cast<int>(columns_of(to));
+    Table<T> place = table<T>(to);
     if (in_place) {
-      const bool by_rows = target.column_stride < target.row_stride;
-      target = {arena.take<T>(count * columns), by_rows ? columns : 1, by_rows ? 1 : count};
+      const bool by_rows = place.column_stride < place.row_stride;
+      place = {arena.take<T>(count * columns), by_rows ? columns : 1, by_rows ? 1 : count};
     }
-    return {table<const T>(from), target, columns};
+    return {table<const T>(from), place, columns};
   }
 
-  /// Calls `visit(argument)` for each column of one of the Views.
-  template <class View, class Visit>
-  static void each_column(const char* role, const View& view, std::int64_t rows,
-                          const Visit& visit) {
-    for (int column = 0; column < columns_of(view); ++column) {
-      visit(Argument<View, MemoryCursor<const T, true>>{role, view,
-                                                        table<const T>(view).column(column), rows});
-    }
-  }
+  TableArgument<From> source() const { return {"source", from, length(from)}; }
+  TableArgument<To> target(std::int64_t count) const { return {"View", to, count}; }
 };
 
 template <AnyView View>
@@ -73,9 +67,10 @@ auto reordered(const Pair& views) {
 /// Throws unless the part fits `count` rows, and writes no memory that the call uses otherwise.
 template <class Call, class Order, class Part, class... Parts>
 void check_part(const Call& call, const Order& order, const Part& part, const Parts&... all) {
-  static_assert(is_accessible<ExecOf<Call>, std::remove_cvref_t<decltype(part.from)>>() &&
-                    is_accessible<ExecOf<Call>, std::remove_cvref_t<decltype(part.to)>>(),
-                "Kohort: the execution space cannot access the memory of one of these Views");
+  static_assert(
+      is_accessible<ExecOf<Call>, std::remove_cvref_t<decltype(part.from)>>() &&
+          is_accessible<ExecOf<Call>, std::remove_cvref_t<decltype(part.to)>>(),
+      "Kohort::permute: the execution space cannot access the memory of one of these Views");
   call.require_room("View", part.to, order.count);
   call.require_room("source", part.from, smaller<std::int64_t>(order.count, 1));
   if (part.columns_of(part.from) != part.columns_of(part.to)) {
@@ -84,19 +79,21 @@ void check_part(const Call& call, const Order& order, const Part& part, const Pa
                                            " columns, but " + described("View", part.to) + " has " +
                                            std::to_string(part.columns_of(part.to)));
   }
-  part.each_column("source", part.from, length(part.from),
-                   [&](const auto& column) { call.require_outside_workspace(column); });
-  part.each_column("View", part.to, order.count, [&](const auto& written) {
-    call.require_outside_workspace(written);
-    const auto keep_apart = [&](const auto& column) { call.require_apart(written, column); };
-    const auto check_against = [&](const auto& other) {
-      if (static_cast<const void*>(&other) != &part)
-        other.each_column("View", other.to, order.count, keep_apart);
-      if (!part.in_place) other.each_column("source", other.from, length(other.from), keep_apart);
-    };
-    keep_apart(order);
-    (check_against(all), ...);
-  });
+  if (part.columns_of(part.to) > INT32_MAX) {
+    call.template raise<std::length_error>(
+        described("View", part.to) + " has " + std::to_string(part.columns_of(part.to)) +
+        " columns, but the most is " + std::to_string(INT32_MAX));
+  }
+  const auto written = part.target(order.count);
+  call.require_outside_workspace(part.source());
+  call.require_outside_workspace(written);
+  call.require_apart(written, order);
+  const auto check_against = [&](const auto& other) {
+    if (static_cast<const void*>(&other) != &part)
+      call.require_apart(written, other.target(order.count));
+    if (!part.in_place) call.require_apart(written, other.source());
+  };
+  (check_against(all), ...);
 }
 
 template <class Exec, class... Parts>
@@ -105,7 +102,7 @@ class Permuter {
   using Job = GatherJob<BackendFor<Exec>, Permutation, typename Parts::T...>;
   template <class Permutation>
   using Gather =
-      EngineFor<Exec, GpuGather<Exec, Job<Permutation>>, CpuGather<Exec, Job<Permutation>>>;
+      DispatchFor<Exec, GpuGather<Exec, Job<Permutation>>, CpuGather<Exec, Job<Permutation>>>;
 
  public:
   Permuter(const Context<Exec>& context, Arena& arena, std::int64_t count, const Parts&... parts)
@@ -149,13 +146,34 @@ void device_permute(const Call& call, const Order& order, const Parts&... parts)
 /// Gives row i of each View, of rank 1 or 2, what was its row `permutation(i)`. In place of a View,
 /// `std::pair(source, target)` reorders into another View and saves a copy. If an index is out of
 /// range, no View changes but such targets: the call throws, or leaves its position, or -1.
-template <Impl::AnyCall Call, Impl::Sequence Permutation, class First, class... Rest>
-void permute(const Call& call, const Permutation& permutation, const First& first,
-             const Rest&... rest) {
-  Impl::device_permute(call, call.input("permutation", permutation), Impl::reordered(first),
-                       Impl::reordered(rest)...);
+/// Temporary memory is one copy of the Views that are reordered in place.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence Permutation, class First,
+          class... Others>
+void permute(Caller&& caller, const Permutation& permutation, const First& view,
+             const Others&... others) {
+  KOHORT_IMPL_EXPECT_CALLER(permute, Impl::OptionalPosition);
+  KOHORT_IMPL_EXPECT_INPUT(permute, permutation);
+  const auto call = Impl::begin_call("permute", caller);
+  Impl::device_permute(call, call.input("permutation", permutation), Impl::reordered(view),
+                       Impl::reordered(others)...);
 }
 
-KOHORT_IMPL_DEVICE_FORMS(permute)
+/// @overload
+template <Concepts::DeviceCaller Caller, Concepts::Iterator Iterator, class... Rest>
+auto permute(Caller&& caller, Iterator first, Iterator last, const Rest&... rest) {
+  return Kohort::permute(caller, Impl::between(first, last), rest...);
+}
+
+/// @overload
+template <Concepts::WorkspaceCaller Caller, Concepts::ResultView Result, class... Rest>
+auto permute(Caller&& workspace, const Result& result, const Rest&... rest) {
+  return Kohort::permute(Impl::with_result(workspace, result), rest...);
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, class... Rest>
+auto permute(const std::string& label, Caller&& caller, const Rest&... rest) {
+  return Kohort::permute(Impl::labelled(label, caller), rest...);
+}
 
 }  // namespace Kohort::inline KOHORT_MODE

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// Reductions of a whole View, with the signatures of Kokkos::Experimental. Operands keep their
-// order, so operators need only be associative, and every run gives the same bits.
+// Reductions of a whole View, with the signatures of Kokkos::Experimental.
 
+#include <Kohort/device/caller.hpp>
 #include <Kohort/device/cpu/reduce.hpp>
 #include <Kohort/device/gpu/reduce.hpp>
-#include <Kohort/device/impl/forms.hpp>
 #include <Kohort/device/impl/terms.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
@@ -18,8 +17,8 @@ void reduce_terms(const Call& call, std::int64_t count, const A& a, const B& b,
                   const Deliver& deliver) {
   using Exec = ExecOf<Call>;
   using Items = Terms<BackendFor<Exec>, A, B, Transform>;
-  using Engine = EngineFor<Exec, GpuReduce<Exec, T, Op, Items>, CpuReduce<Exec, T, Op, Items>>;
-  call.template make<Engine>(count).run(Items{a, b, transform}, initial, op, deliver);
+  using Dispatch = DispatchFor<Exec, GpuReduce<Exec, T, Op, Items>, CpuReduce<Exec, T, Op, Items>>;
+  call.template make<Dispatch>(count).run(Items{a, b, transform}, initial, op, deliver);
 }
 
 template <class Call, class Input, class B, class T, class Op, class Transform>
@@ -33,35 +32,95 @@ auto device_reduce(const Call& call, const Input& in, const B& b, const T& initi
 
 }  // namespace Impl
 
-template <Impl::AnyCall Call, Impl::Sequence Items, class T, class Op, class Transform>
-  requires(!Impl::Place<T>)
-auto transform_reduce(const Call& call, const Items& items, T initial, const Op& op,
+/// Returns the combination of `initial` and all items, in the type of `initial`; with a workspace
+/// it leaves that in `result`. Operands keep their order, so `op` need only be associative, and
+/// every run gives the same bits. Temporary memory is at most a few percent of the input.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence In, class T, class Op = Plus>
+auto reduce(Caller&& caller, const In& in, T initial, const Op& op = {}) {
+  KOHORT_IMPL_EXPECT_INITIAL(reduce, initial);
+  KOHORT_IMPL_EXPECT_CALLER(reduce, T);
+  KOHORT_IMPL_EXPECT_INPUT(reduce, in);
+  KOHORT_IMPL_EXPECT_FUNCTION(reduce, op, T, T);
+  const auto call = Impl::begin_call("reduce", caller);
+  return Impl::device_reduce(call, call.input("input", in), Impl::NoValues{}, initial,
+                             Impl::as_object(op), Identity{});
+}
+
+/// Returns the sum of the items, in their own type.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence In>
+auto reduce(Caller&& caller, const In& in) {
+  KOHORT_IMPL_EXPECT_INPUT(reduce, in);
+  return Kohort::reduce(caller, in, Impl::ItemOf<In>{});
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, Concepts::Iterator Iterator, class... Rest>
+auto reduce(Caller&& caller, Iterator first, Iterator last, const Rest&... rest) {
+  return Kohort::reduce(caller, Impl::between(first, last), rest...);
+}
+
+/// @overload
+template <Concepts::WorkspaceCaller Caller, Concepts::ResultView Result, class... Rest>
+auto reduce(Caller&& workspace, const Result& result, const Rest&... rest) {
+  return Kohort::reduce(Impl::with_result(workspace, result), rest...);
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, class... Rest>
+auto reduce(const std::string& label, Caller&& caller, const Rest&... rest) {
+  return Kohort::reduce(Impl::labelled(label, caller), rest...);
+}
+
+/// A `reduce` of `transform(item)` for each item. `transform` may be called more than once on an
+/// item. Temporary memory is at most a few percent of the input.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence In, class T, class Op, class Transform>
+  requires(!Concepts::ViewOrIterator<T>)
+auto transform_reduce(Caller&& caller, const In& in, T initial, const Op& op,
                       const Transform& transform) {
-  return Impl::device_reduce(call, call.input("input", items), Impl::NoValues{}, initial, op,
-                             transform);
+  KOHORT_IMPL_EXPECT_INITIAL(transform_reduce, initial);
+  KOHORT_IMPL_EXPECT_CALLER(transform_reduce, T);
+  KOHORT_IMPL_EXPECT_INPUT(transform_reduce, in);
+  KOHORT_IMPL_EXPECT_FUNCTION(transform_reduce, op, T, T);
+  KOHORT_IMPL_EXPECT_FUNCTION(transform_reduce, transform, Impl::ItemOf<In>);
+  const auto call = Impl::begin_call("transform_reduce", caller);
+  return Impl::device_reduce(call, call.input("input", in), Impl::NoValues{}, initial,
+                             Impl::as_object(op), Impl::as_object(transform));
 }
 
-/// By default, the inner product.
-template <Impl::AnyCall Call, Impl::Sequence Items, Impl::Place Others, class T, class Op = Plus,
-          class Transform = Multiplies>
-auto transform_reduce(const Call& call, const Items& items, const Others& others, T initial,
-                      const Op& op = {}, const Transform& transform = {}) {
-  const auto in = call.input("input", items);
-  return Impl::device_reduce(call, in, call.place("second input", others, in.count).cursor, initial,
-                             op, transform);
+/// A `reduce` of `transform(a(i), b(i))` for each item of `a`: by default, the inner product. `b`
+/// must be at least as long.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence A, Concepts::ViewOrIterator B, class T,
+          class Op = Plus, class Transform = Multiplies>
+auto transform_reduce(Caller&& caller, const A& a, const B& b, T initial, const Op& op = {},
+                      const Transform& transform = {}) {
+  KOHORT_IMPL_EXPECT_INITIAL(transform_reduce, initial);
+  KOHORT_IMPL_EXPECT_CALLER(transform_reduce, T);
+  KOHORT_IMPL_EXPECT_INPUT(transform_reduce, a);
+  KOHORT_IMPL_EXPECT_INPUT(transform_reduce, b);
+  KOHORT_IMPL_EXPECT_FUNCTION(transform_reduce, op, T, T);
+  KOHORT_IMPL_EXPECT_FUNCTION(transform_reduce, transform, Impl::ItemOf<A>, Impl::ItemOf<B>);
+  const auto call = Impl::begin_call("transform_reduce", caller);
+  const auto in = call.input("input", a);
+  return Impl::device_reduce(call, in, call.place("second input", b, in.count).cursor, initial,
+                             Impl::as_object(op), Impl::as_object(transform));
 }
 
-template <Impl::AnyCall Call, Impl::Sequence Items, class T, class Op = Plus>
-auto reduce(const Call& call, const Items& items, T initial, const Op& op = {}) {
-  return Kohort::transform_reduce(call, items, initial, op, Identity{});
+/// @overload
+template <Concepts::DeviceCaller Caller, Concepts::Iterator Iterator, class... Rest>
+auto transform_reduce(Caller&& caller, Iterator first, Iterator last, const Rest&... rest) {
+  return Kohort::transform_reduce(caller, Impl::between(first, last), rest...);
 }
 
-template <Impl::AnyCall Call, Impl::Sequence Items>
-auto reduce(const Call& call, const Items& items) {
-  return Kohort::reduce(call, items, Impl::ItemOf<Items>{});
+/// @overload
+template <Concepts::WorkspaceCaller Caller, Concepts::ResultView Result, class... Rest>
+auto transform_reduce(Caller&& workspace, const Result& result, const Rest&... rest) {
+  return Kohort::transform_reduce(Impl::with_result(workspace, result), rest...);
 }
 
-KOHORT_IMPL_DEVICE_FORMS(transform_reduce)
-KOHORT_IMPL_DEVICE_FORMS(reduce)
+/// @overload
+template <Concepts::DeviceCaller Caller, class... Rest>
+auto transform_reduce(const std::string& label, Caller&& caller, const Rest&... rest) {
+  return Kohort::transform_reduce(Impl::labelled(label, caller), rest...);
+}
 
 }  // namespace Kohort::inline KOHORT_MODE

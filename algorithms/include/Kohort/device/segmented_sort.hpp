@@ -1,20 +1,18 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// Stable sorts within each row, where row r is the items from offsets(r) up to offsets(r + 1). The
-// order is that of `sort`, and items outside the rows stay as they are. If a row runs backwards or
-// outside the items, nothing is sorted: the call throws, or leaves the first such row, or -1.
+// Stable sorts within each row of a whole View.
 
+#include <Kohort/device/caller.hpp>
 #include <Kohort/device/cpu/segmented_sort.hpp>
 #include <Kohort/device/gpu/segmented_sort.hpp>
-#include <Kohort/device/impl/forms.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 namespace Impl {
 
 template <class Exec, class Data, class Compare>
-using SegmentedSortEngine =
-    EngineFor<Exec, GpuSegmentedSort<Exec, Data, Compare>, CpuSegmentedSort<Exec, Data, Compare>>;
+using SegmentedSortDispatch =
+    DispatchFor<Exec, GpuSegmentedSort<Exec, Data, Compare>, CpuSegmentedSort<Exec, Data, Compare>>;
 
 template <class Call, class Offsets, class Keys, class Values, class Compare>
 void sort_each_row(const Call& call, const Offsets& offsets, const Keys& keys, const Values& values,
@@ -25,28 +23,79 @@ void sort_each_row(const Call& call, const Offsets& offsets, const Keys& keys, c
   call.require_apart(key_in, starts);
   if constexpr (has_values<Values>)
     call.require_apart(call.companion("values", values, key_in), starts);
-  call.template make<SegmentedSortEngine<ExecOf<Call>, decltype(data), Compare>>(key_in.count)
+  call.template make<SegmentedSortDispatch<ExecOf<Call>, decltype(data), Compare>>(key_in.count)
       .run(row_offsets(call, starts, key_in.count), data, compare);
   finish_rows(call, starts, key_in);
 }
 
 }  // namespace Impl
 
-template <Impl::AnyCall Call, Impl::Sequence Offsets, Impl::Sequence Keys, class Compare = Less>
-void segmented_sort(const Call& call, const Offsets& offsets, const Keys& keys,
-                    const Compare& compare = {}) {
-  Impl::sort_each_row(call, offsets, keys, Impl::NoValues{}, compare);
-}
-
-/// Moves each value with its key.
-template <Impl::AnyCall Call, Impl::Sequence Offsets, Impl::Sequence Keys, Impl::Place Values,
+/// Sorts the keys within each row, stably and in the order of `sort`. Row r is the keys from
+/// `offsets(r)` up to `offsets(r + 1)`, and those outside the rows stay as they are. If a row runs
+/// backwards or outside the keys, nothing is sorted: the call throws, or leaves the first such row,
+/// or -1. Temporary memory is at most one copy of the keys plus 15%.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence Offsets, Concepts::Sequence Keys,
           class Compare = Less>
-void segmented_sort_by_key(const Call& call, const Offsets& offsets, const Keys& keys,
-                           const Values& values, const Compare& compare = {}) {
-  Impl::sort_each_row(call, offsets, keys, values, compare);
+void segmented_sort(Caller&& caller, const Offsets& offsets, const Keys& keys,
+                    const Compare& compare = {}) {
+  KOHORT_IMPL_EXPECT_CALLER(segmented_sort, Impl::OptionalPosition);
+  KOHORT_IMPL_EXPECT_INPUT(segmented_sort, offsets);
+  KOHORT_IMPL_EXPECT_OUTPUT(segmented_sort, keys);
+  KOHORT_IMPL_EXPECT_FUNCTION(segmented_sort, compare, Impl::ItemOf<Keys>, Impl::ItemOf<Keys>);
+  const auto call = Impl::begin_call("segmented_sort", caller);
+  Impl::sort_each_row(call, offsets, keys, Impl::NoValues{}, Impl::as_object(compare));
 }
 
-KOHORT_IMPL_DEVICE_FORMS(segmented_sort)
-KOHORT_IMPL_DEVICE_FORMS(segmented_sort_by_key)
+/// @overload
+template <Concepts::DeviceCaller Caller, Concepts::Iterator Iterator, class... Rest>
+auto segmented_sort(Caller&& caller, Iterator first, Iterator last, const Rest&... rest) {
+  return Kohort::segmented_sort(caller, Impl::between(first, last), rest...);
+}
+
+/// @overload
+template <Concepts::WorkspaceCaller Caller, Concepts::ResultView Result, class... Rest>
+auto segmented_sort(Caller&& workspace, const Result& result, const Rest&... rest) {
+  return Kohort::segmented_sort(Impl::with_result(workspace, result), rest...);
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, class... Rest>
+auto segmented_sort(const std::string& label, Caller&& caller, const Rest&... rest) {
+  return Kohort::segmented_sort(Impl::labelled(label, caller), rest...);
+}
+
+/// A `segmented_sort` that moves each value with its key. There is one value for each key.
+/// Temporary memory is at most one copy of both plus 15%.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence Offsets, Concepts::Sequence Keys,
+          Concepts::ViewOrIterator Values, class Compare = Less>
+void segmented_sort_by_key(Caller&& caller, const Offsets& offsets, const Keys& keys,
+                           const Values& values, const Compare& compare = {}) {
+  KOHORT_IMPL_EXPECT_CALLER(segmented_sort_by_key, Impl::OptionalPosition);
+  KOHORT_IMPL_EXPECT_INPUT(segmented_sort_by_key, offsets);
+  KOHORT_IMPL_EXPECT_OUTPUT(segmented_sort_by_key, keys);
+  KOHORT_IMPL_EXPECT_OUTPUT(segmented_sort_by_key, values);
+  KOHORT_IMPL_EXPECT_FUNCTION(segmented_sort_by_key, compare, Impl::ItemOf<Keys>,
+                              Impl::ItemOf<Keys>);
+  const auto call = Impl::begin_call("segmented_sort_by_key", caller);
+  Impl::sort_each_row(call, offsets, keys, values, Impl::as_object(compare));
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, Concepts::Iterator Iterator, class... Rest>
+auto segmented_sort_by_key(Caller&& caller, Iterator first, Iterator last, const Rest&... rest) {
+  return Kohort::segmented_sort_by_key(caller, Impl::between(first, last), rest...);
+}
+
+/// @overload
+template <Concepts::WorkspaceCaller Caller, Concepts::ResultView Result, class... Rest>
+auto segmented_sort_by_key(Caller&& workspace, const Result& result, const Rest&... rest) {
+  return Kohort::segmented_sort_by_key(Impl::with_result(workspace, result), rest...);
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, class... Rest>
+auto segmented_sort_by_key(const std::string& label, Caller&& caller, const Rest&... rest) {
+  return Kohort::segmented_sort_by_key(Impl::labelled(label, caller), rest...);
+}
 
 }  // namespace Kohort::inline KOHORT_MODE

@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// Stable selections from a whole View, with the signatures of Kokkos::Experimental. They return the
-// end of the output, which may be the input; with a workspace they leave the number of items kept.
-// An output View that proves too short is never overrun: the call throws, or leaves the number that
-// it needed. A predicate may be called more than once on an item.
+// Stable selections from a whole View, with the signatures of Kokkos::Experimental.
 
+#include <Kohort/device/caller.hpp>
 #include <Kohort/device/cpu/select.hpp>
 #include <Kohort/device/gpu/select.hpp>
-#include <Kohort/device/impl/forms.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 namespace Impl {
@@ -19,7 +16,7 @@ std::int64_t* device_select(const Call& call, const Input& in, bool in_place, co
   using Exec = ExecOf<Call>;
   using T = typename Input::value_type;
   auto* result = call.template result<std::int64_t>();
-  call.template make<EngineFor<Exec, GpuSelect<Exec, T>, CpuSelect<Exec, T>>>(
+  call.template make<DispatchFor<Exec, GpuSelect<Exec, T>, CpuSelect<Exec, T>>>(
           in.count, in_place, keeps_rejected<Rejected>)
       .run(in.cursor, rule, kept, rejected, result);
   return result;
@@ -64,54 +61,181 @@ auto copy_kept(const Call& call, const Items& items, const Output& output, const
 
 }  // namespace Impl
 
-template <Impl::AnyCall Call, Impl::Sequence Items, Impl::Place Output, class Predicate>
-auto copy_if(const Call& call, const Items& items, const Output& output,
-             const Predicate& predicate) {
-  return Impl::copy_kept(call, items, output,
-                         Impl::Passes<typename Call::Backend, Predicate>{predicate});
-}
-
-template <Impl::AnyCall Call, Impl::Sequence Items, class Predicate>
-auto remove_if(const Call& call, const Items& items, const Predicate& predicate) {
-  return Impl::copy_kept(call, items, items,
-                         Impl::Passes<typename Call::Backend, Predicate, false>{predicate});
-}
-
-template <Impl::AnyCall Call, Impl::Sequence Items, Impl::Place Output, class Equal = EqualTo>
-auto unique_copy(const Call& call, const Items& items, const Output& output,
-                 const Equal& equal = {}) {
-  return Impl::copy_kept(call, items, output,
-                         Impl::BeginsRun<typename Call::Backend, Equal>{equal});
-}
-
-template <Impl::AnyCall Call, Impl::Sequence Items, class Equal = EqualTo>
-auto unique(const Call& call, const Items& items, const Equal& equal = {}) {
-  return Impl::copy_kept(call, items, items, Impl::BeginsRun<typename Call::Backend, Equal>{equal});
-}
-
-/// Returns the ends of both outputs; with a workspace it leaves the number that passed.
-template <Impl::AnyCall Call, Impl::Sequence Items, Impl::Place Passed, Impl::Place Failed,
+/// Copies the items that pass `predicate`, in order, and returns the end of the output; with a
+/// workspace it leaves their number. `out` may be `in`. A View that proves too short is never
+/// overrun: the call throws, or leaves the number that it needed. `predicate` may be called more
+/// than once on an item. Temporary memory is at most a few percent of the input. In place, or
+/// with iterators that might share memory, a CPU adds 256 KiB a thread, and a GPU whose teams never
+/// wait adds a copy of the input.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence In, Concepts::ViewOrIterator Out,
           class Predicate>
-auto partition_copy(const Call& call, const Items& items, const Passed& passed,
-                    const Failed& failed, const Predicate& predicate) {
-  const auto in = call.input("input", items);
-  const auto first = call.open_place("first output", passed, in.count);
-  const auto second = call.open_place("second output", failed, in.count);
+auto copy_if(Caller&& caller, const In& in, const Out& out, const Predicate& predicate) {
+  KOHORT_IMPL_EXPECT_CALLER(copy_if, std::int64_t);
+  KOHORT_IMPL_EXPECT_INPUT(copy_if, in);
+  KOHORT_IMPL_EXPECT_OUTPUT(copy_if, out);
+  KOHORT_IMPL_EXPECT_FUNCTION(copy_if, predicate, Impl::ItemOf<In>);
+  const auto call = Impl::begin_call("copy_if", caller);
+  return Impl::copy_kept(
+      call, in, out,
+      Impl::Passes<typename decltype(call)::Backend, std::decay_t<Predicate>>{predicate});
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, Concepts::Iterator Iterator, class... Rest>
+auto copy_if(Caller&& caller, Iterator first, Iterator last, const Rest&... rest) {
+  return Kohort::copy_if(caller, Impl::between(first, last), rest...);
+}
+
+/// @overload
+template <Concepts::WorkspaceCaller Caller, Concepts::ResultView Result, class... Rest>
+auto copy_if(Caller&& workspace, const Result& result, const Rest&... rest) {
+  return Kohort::copy_if(Impl::with_result(workspace, result), rest...);
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, class... Rest>
+auto copy_if(const std::string& label, Caller&& caller, const Rest&... rest) {
+  return Kohort::copy_if(Impl::labelled(label, caller), rest...);
+}
+
+/// Moves the items that fail `predicate` to the front, in order, and returns their end; with a
+/// workspace it leaves their number. Otherwise it is as a `copy_if` in place.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence Items, class Predicate>
+auto remove_if(Caller&& caller, const Items& items, const Predicate& predicate) {
+  KOHORT_IMPL_EXPECT_CALLER(remove_if, std::int64_t);
+  KOHORT_IMPL_EXPECT_OUTPUT(remove_if, items);
+  KOHORT_IMPL_EXPECT_FUNCTION(remove_if, predicate, Impl::ItemOf<Items>);
+  const auto call = Impl::begin_call("remove_if", caller);
+  return Impl::copy_kept(
+      call, items, items,
+      Impl::Passes<typename decltype(call)::Backend, std::decay_t<Predicate>, false>{predicate});
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, Concepts::Iterator Iterator, class... Rest>
+auto remove_if(Caller&& caller, Iterator first, Iterator last, const Rest&... rest) {
+  return Kohort::remove_if(caller, Impl::between(first, last), rest...);
+}
+
+/// @overload
+template <Concepts::WorkspaceCaller Caller, Concepts::ResultView Result, class... Rest>
+auto remove_if(Caller&& workspace, const Result& result, const Rest&... rest) {
+  return Kohort::remove_if(Impl::with_result(workspace, result), rest...);
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, class... Rest>
+auto remove_if(const std::string& label, Caller&& caller, const Rest&... rest) {
+  return Kohort::remove_if(Impl::labelled(label, caller), rest...);
+}
+
+/// Copies the first of each run of equal neighbouring items. Its result, its rules and its
+/// temporary memory are those of `copy_if`.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence In, Concepts::ViewOrIterator Out,
+          class Equal = EqualTo>
+auto unique_copy(Caller&& caller, const In& in, const Out& out, const Equal& equal = {}) {
+  KOHORT_IMPL_EXPECT_CALLER(unique_copy, std::int64_t);
+  KOHORT_IMPL_EXPECT_INPUT(unique_copy, in);
+  KOHORT_IMPL_EXPECT_OUTPUT(unique_copy, out);
+  KOHORT_IMPL_EXPECT_FUNCTION(unique_copy, equal, Impl::ItemOf<In>, Impl::ItemOf<In>);
+  const auto call = Impl::begin_call("unique_copy", caller);
+  return Impl::copy_kept(
+      call, in, out, Impl::BeginsRun<typename decltype(call)::Backend, std::decay_t<Equal>>{equal});
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, Concepts::Iterator Iterator, class... Rest>
+auto unique_copy(Caller&& caller, Iterator first, Iterator last, const Rest&... rest) {
+  return Kohort::unique_copy(caller, Impl::between(first, last), rest...);
+}
+
+/// @overload
+template <Concepts::WorkspaceCaller Caller, Concepts::ResultView Result, class... Rest>
+auto unique_copy(Caller&& workspace, const Result& result, const Rest&... rest) {
+  return Kohort::unique_copy(Impl::with_result(workspace, result), rest...);
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, class... Rest>
+auto unique_copy(const std::string& label, Caller&& caller, const Rest&... rest) {
+  return Kohort::unique_copy(Impl::labelled(label, caller), rest...);
+}
+
+/// Moves the first of each run of equal neighbouring items to the front, in order, and returns
+/// their end; with a workspace it leaves their number. Otherwise it is as a `copy_if` in place.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence Items, class Equal = EqualTo>
+auto unique(Caller&& caller, const Items& items, const Equal& equal = {}) {
+  KOHORT_IMPL_EXPECT_CALLER(unique, std::int64_t);
+  KOHORT_IMPL_EXPECT_OUTPUT(unique, items);
+  KOHORT_IMPL_EXPECT_FUNCTION(unique, equal, Impl::ItemOf<Items>, Impl::ItemOf<Items>);
+  const auto call = Impl::begin_call("unique", caller);
+  return Impl::copy_kept(
+      call, items, items,
+      Impl::BeginsRun<typename decltype(call)::Backend, std::decay_t<Equal>>{equal});
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, Concepts::Iterator Iterator, class... Rest>
+auto unique(Caller&& caller, Iterator first, Iterator last, const Rest&... rest) {
+  return Kohort::unique(caller, Impl::between(first, last), rest...);
+}
+
+/// @overload
+template <Concepts::WorkspaceCaller Caller, Concepts::ResultView Result, class... Rest>
+auto unique(Caller&& workspace, const Result& result, const Rest&... rest) {
+  return Kohort::unique(Impl::with_result(workspace, result), rest...);
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, class... Rest>
+auto unique(const std::string& label, Caller&& caller, const Rest&... rest) {
+  return Kohort::unique(Impl::labelled(label, caller), rest...);
+}
+
+/// Copies the items that pass `predicate` to `passed`, and the others to `failed`, in order.
+/// Returns the ends of both outputs; with a workspace it leaves the number that passed. The outputs
+/// must not overlap each other, and each has the rules and the temporary memory of `copy_if`'s.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence In, Concepts::ViewOrIterator Passed,
+          Concepts::ViewOrIterator Failed, class Predicate>
+auto partition_copy(Caller&& caller, const In& in, const Passed& passed, const Failed& failed,
+                    const Predicate& predicate) {
+  KOHORT_IMPL_EXPECT_CALLER(partition_copy, std::int64_t);
+  KOHORT_IMPL_EXPECT_INPUT(partition_copy, in);
+  KOHORT_IMPL_EXPECT_OUTPUT(partition_copy, passed);
+  KOHORT_IMPL_EXPECT_OUTPUT(partition_copy, failed);
+  KOHORT_IMPL_EXPECT_FUNCTION(partition_copy, predicate, Impl::ItemOf<In>);
+  const auto call = Impl::begin_call("partition_copy", caller);
+  const auto items = call.input("input", in);
+  const auto first = call.open_place("first output", passed, items.count);
+  const auto second = call.open_place("second output", failed, items.count);
   call.require_apart(first, second);
-  const bool first_in_place = Impl::needs_care(call, first, in);
-  const bool in_place = Impl::needs_care(call, second, in) || first_in_place;
+  const bool first_in_place = Impl::needs_care(call, first, items);
+  const bool in_place = Impl::needs_care(call, second, items) || first_in_place;
   const auto* result = Impl::device_select(
-      call, in, in_place, Impl::Passes<typename Call::Backend, Predicate>{predicate},
+      call, items, in_place,
+      Impl::Passes<typename decltype(call)::Backend, std::decay_t<Predicate>>{predicate},
       Impl::bounded(first), Impl::bounded(second));
   return call.finish(result, [&](std::int64_t count) {
-    return Impl::ends_of(call, first, count, second, in.count - count);
+    return Impl::ends_of(call, first, count, second, items.count - count);
   });
 }
 
-KOHORT_IMPL_DEVICE_FORMS(copy_if)
-KOHORT_IMPL_DEVICE_FORMS(remove_if)
-KOHORT_IMPL_DEVICE_FORMS(unique_copy)
-KOHORT_IMPL_DEVICE_FORMS(unique)
-KOHORT_IMPL_DEVICE_FORMS(partition_copy)
+/// @overload
+template <Concepts::DeviceCaller Caller, Concepts::Iterator Iterator, class... Rest>
+auto partition_copy(Caller&& caller, Iterator first, Iterator last, const Rest&... rest) {
+  return Kohort::partition_copy(caller, Impl::between(first, last), rest...);
+}
+
+/// @overload
+template <Concepts::WorkspaceCaller Caller, Concepts::ResultView Result, class... Rest>
+auto partition_copy(Caller&& workspace, const Result& result, const Rest&... rest) {
+  return Kohort::partition_copy(Impl::with_result(workspace, result), rest...);
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, class... Rest>
+auto partition_copy(const std::string& label, Caller&& caller, const Rest&... rest) {
+  return Kohort::partition_copy(Impl::labelled(label, caller), rest...);
+}
 
 }  // namespace Kohort::inline KOHORT_MODE

@@ -2,15 +2,13 @@
 #pragma once
 
 // Stable sorts of a whole View, with the signatures of Kokkos::sort and
-// Kokkos::Experimental::sort_by_key. Integers, floats and doubles under Less or Greater get a radix
-// sort, in which the two zeros are equal and NaNs lie beyond the infinity of their sign. Anything
-// else gets a merge sort.
+// Kokkos::Experimental::sort_by_key.
 
+#include <Kohort/device/caller.hpp>
 #include <Kohort/device/cpu/merge_sort.hpp>
 #include <Kohort/device/cpu/radix_sort.hpp>
 #include <Kohort/device/gpu/merge_sort.hpp>
 #include <Kohort/device/gpu/radix_sort.hpp>
-#include <Kohort/device/impl/forms.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 namespace Impl {
@@ -31,9 +29,10 @@ void device_radix_sort(const Call& call, const Keys& keys, const Values& values,
   }
   auto data = sortable(call, keys, values);
   using Data = decltype(data);
-  using Engine = EngineFor<Exec, GpuRadixSort<Exec, Order, Data>, CpuRadixSort<Exec, Order, Data>>;
+  using Dispatch =
+      DispatchFor<Exec, GpuRadixSort<Exec, Order, Data>, CpuRadixSort<Exec, Order, Data>>;
   if (length(keys) > 1 && bits.first < bits.last)
-    call.template make<Engine>(length(keys)).run(data, bits);
+    call.template make<Dispatch>(length(keys)).run(data, bits);
   call.finish();
 }
 
@@ -45,58 +44,108 @@ void device_sort(const Call& call, const Keys& keys, const Values& values, const
   } else if constexpr (!AnyView<Compare>) {
     using Exec = ExecOf<Call>;
     auto data = sortable(call, keys, values);
-    using Engine =
-        EngineFor<Exec, GpuMergeSort<Exec, decltype(data)>, CpuMergeSort<Exec, decltype(data)>>;
-    if (length(keys) > 1) call.template make<Engine>(length(keys)).run(data, compare);
+    using Dispatch =
+        DispatchFor<Exec, GpuMergeSort<Exec, decltype(data)>, CpuMergeSort<Exec, decltype(data)>>;
+    if (length(keys) > 1) call.template make<Dispatch>(length(keys)).run(data, compare);
     call.finish();
   }
 }
 
 }  // namespace Impl
 
-template <Impl::AnyCall Call, Impl::Sequence Keys, class Compare = Less>
-void sort(const Call& call, const Keys& keys, const Compare& compare = {}) {
-  Impl::device_sort(call, keys, Impl::NoValues{}, compare);
+/// Sorts the keys, stably. Integers, floats and doubles under Less or Greater get a radix sort, in
+/// which the two zeros are equal and NaNs lie beyond the infinity of their sign. Anything else gets
+/// a merge sort, and `compare` must be a strict weak order.
+/// Temporary memory is at most one copy of the keys plus 15%.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence Keys, class Compare = Less>
+void sort(Caller&& caller, const Keys& keys, const Compare& compare = {}) {
+  KOHORT_IMPL_EXPECT_CALLER(sort, void);
+  KOHORT_IMPL_EXPECT_OUTPUT(sort, keys);
+  KOHORT_IMPL_EXPECT(!Concepts::View<Compare>, sort, compare,
+                     "is a View; to move values with their keys, call sort_by_key");
+  KOHORT_IMPL_EXPECT_FUNCTION(sort, compare, Impl::ItemOf<Keys>, Impl::ItemOf<Keys>);
+  const auto call = Impl::begin_call("sort", caller);
+  Impl::device_sort(call, keys, Impl::NoValues{}, Impl::as_object(compare));
 }
 
-/// Sorts by these bits alone.
-template <Impl::AnyCall Call, Impl::Sequence Keys, class Compare = Less>
-void sort(const Call& call, const Keys& keys, const BitRange& bits, const Compare& compare = {}) {
+/// Sorts the keys by these bits alone, stably. It needs keys and an order that get a radix sort.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence Keys, class Compare = Less>
+void sort(Caller&& caller, const Keys& keys, const BitRange& bits, const Compare& compare = {}) {
+  KOHORT_IMPL_EXPECT_CALLER(sort, void);
+  KOHORT_IMPL_EXPECT_OUTPUT(sort, keys);
+  const auto call = Impl::begin_call("sort", caller);
   Impl::device_radix_sort(call, keys, Impl::NoValues{}, compare, bits);
 }
 
-/// Sorts the items from `begin` up to but not including `end`.
-template <Impl::AnyCall Call, Impl::AnyView Keys>
-void sort(const Call& call, const Keys& keys, std::size_t begin, std::size_t end) {
+/// Sorts the keys from index `begin` up to but not including `end`.
+template <Concepts::DeviceCaller Caller, Concepts::View Keys>
+void sort(Caller&& caller, const Keys& keys, std::size_t begin, std::size_t end) {
+  KOHORT_IMPL_EXPECT_CALLER(sort, void);
+  KOHORT_IMPL_EXPECT_OUTPUT(sort, keys);
+  const auto call = Impl::begin_call("sort", caller);
   if (begin > end || end > keys.extent(0)) {
     call.template raise<std::out_of_range>(
         "items " + std::to_string(begin) + " to " + std::to_string(end) + " are no range in " +
         Impl::described("keys", keys) + " of length " + std::to_string(keys.extent(0)));
   }
-  Kohort::sort(call, Kokkos::subview(keys, std::pair(begin, end)));
+  Impl::device_sort(call, Kokkos::subview(keys, std::pair(begin, end)), Impl::NoValues{}, Less{});
 }
 
-/// Moves each value with its key.
-template <Impl::AnyCall Call, Impl::Sequence Keys, Impl::Place Values, class Compare = Less>
-void sort_by_key(const Call& call, const Keys& keys, const Values& values,
-                 const Compare& compare = {}) {
-  Impl::device_sort(call, keys, values, compare);
+/// @overload
+template <Concepts::DeviceCaller Caller, Concepts::Iterator Iterator, class... Rest>
+auto sort(Caller&& caller, Iterator first, Iterator last, const Rest&... rest) {
+  return Kohort::sort(caller, Impl::between(first, last), rest...);
 }
 
-template <Impl::AnyCall Call, Impl::Sequence Keys, Impl::Place Values, class Compare = Less>
-void sort_by_key(const Call& call, const Keys& keys, const Values& values, const BitRange& bits,
-                 const Compare& compare = {}) {
-  Impl::device_radix_sort(call, keys, values, compare, bits);
+/// @overload
+template <Concepts::DeviceCaller Caller, class... Rest>
+auto sort(const std::string& label, Caller&& caller, const Rest&... rest) {
+  return Kohort::sort(Impl::labelled(label, caller), rest...);
 }
 
-KOHORT_IMPL_DEVICE_FORMS(sort)
-KOHORT_IMPL_DEVICE_FORMS(sort_by_key)
-
-/// Without an instance: waits for all work, then sorts on the View's own execution space.
-template <Impl::AnyView Keys, class... Rest>
+/// Waits for all work, then sorts the keys on the View's own execution space.
+template <Concepts::View Keys, class... Rest>
 void sort(const Keys& keys, const Rest&... rest) {
   Kokkos::fence("Kohort::sort/before");
   Kohort::sort(typename Keys::execution_space(), keys, rest...);
+}
+
+/// A `sort` that moves each value with its key. There is one value for each key.
+/// Temporary memory is at most one copy of both plus 15%.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence Keys, Concepts::ViewOrIterator Values,
+          class Compare = Less>
+void sort_by_key(Caller&& caller, const Keys& keys, const Values& values,
+                 const Compare& compare = {}) {
+  KOHORT_IMPL_EXPECT_CALLER(sort_by_key, void);
+  KOHORT_IMPL_EXPECT_OUTPUT(sort_by_key, keys);
+  KOHORT_IMPL_EXPECT_OUTPUT(sort_by_key, values);
+  KOHORT_IMPL_EXPECT_FUNCTION(sort_by_key, compare, Impl::ItemOf<Keys>, Impl::ItemOf<Keys>);
+  const auto call = Impl::begin_call("sort_by_key", caller);
+  Impl::device_sort(call, keys, values, Impl::as_object(compare));
+}
+
+/// A `sort_by_key` by these bits of the keys alone.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence Keys, Concepts::ViewOrIterator Values,
+          class Compare = Less>
+void sort_by_key(Caller&& caller, const Keys& keys, const Values& values, const BitRange& bits,
+                 const Compare& compare = {}) {
+  KOHORT_IMPL_EXPECT_CALLER(sort_by_key, void);
+  KOHORT_IMPL_EXPECT_OUTPUT(sort_by_key, keys);
+  KOHORT_IMPL_EXPECT_OUTPUT(sort_by_key, values);
+  const auto call = Impl::begin_call("sort_by_key", caller);
+  Impl::device_radix_sort(call, keys, values, compare, bits);
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, Concepts::Iterator Iterator, class... Rest>
+auto sort_by_key(Caller&& caller, Iterator first, Iterator last, const Rest&... rest) {
+  return Kohort::sort_by_key(caller, Impl::between(first, last), rest...);
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, class... Rest>
+auto sort_by_key(const std::string& label, Caller&& caller, const Rest&... rest) {
+  return Kohort::sort_by_key(Impl::labelled(label, caller), rest...);
 }
 
 }  // namespace Kohort::inline KOHORT_MODE

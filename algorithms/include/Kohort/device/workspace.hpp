@@ -4,6 +4,8 @@
 // Temporary memory for whole-View algorithms that neither allocate nor wait.
 
 #include <Kohort/device/impl/storage.hpp>
+#include <stdexcept>
+#include <string>
 
 namespace Kohort::inline KOHORT_MODE {
 
@@ -26,21 +28,32 @@ class Workspace {
 
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
-  Workspace(Workspace&&) noexcept = default;
-  Workspace& operator=(Workspace&&) noexcept = default;
+  /// A move leaves `other` as an empty workspace that grows, on its own instance.
+  Workspace(Workspace&& other) noexcept
+      : m_exec(other.space()), m_storage(std::move(other.m_storage)) {}
+  /// Frees its own memory, and takes the memory and the instance of `other`.
+  Workspace& operator=(Workspace&& other) noexcept {
+    m_storage = std::move(other.m_storage);
+    m_exec = other.space();
+    return *this;
+  }
   ~Workspace() = default;
 
+  /// The instance on which its calls run.
   const Exec& space() const { return m_exec; }
   /// The bytes that it has.
   std::size_t size() const { return m_storage.size(); }
   /// The most bytes that any call has asked for, whether or not it got them.
   std::size_t needed() const { return m_storage.needed(); }
 
-  /// Grows now, so that calls that need no more than `bytes` will not.
+  /// Grows now, so that calls that need no more than `bytes` will not. If it throws, the size
+  /// stays.
   void reserve(std::size_t bytes) {
     if (!m_storage.reserve(m_exec, bytes)) {
       throw std::length_error("Kohort::Workspace: cannot reserve " + std::to_string(bytes) +
-                              " bytes in a buffer of " + std::to_string(size()));
+                              (bytes > Impl::most_bytes
+                                   ? " bytes; no memory is that large"
+                                   : " bytes in a buffer of " + std::to_string(size())));
     }
   }
 

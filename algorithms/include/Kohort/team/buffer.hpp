@@ -3,7 +3,7 @@
 
 // Lending the team algorithms the caller's scratch, in place of their static buffer.
 
-#include <Kohort/impl/cursor.hpp>
+#include <Kohort/concepts.hpp>
 #include <Kohort/team.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
@@ -24,11 +24,11 @@ struct MemberWithBuffer {
 /// The first aligned byte of a View that is lent as raw memory. Aborts if it has fewer than
 /// `needed` bytes, a figure that must allow for the alignment.
 template <AnyView View>
-KOHORT_FUNCTION char* borrow(const View& view, std::size_t needed, std::size_t alignment) {
+KOHORT_IMPL_FUNCTION char* borrow(const View& view, std::size_t needed, std::size_t alignment) {
   const std::size_t bytes = view.span_is_contiguous() ? view.size() * sizeof(*view.data()) : 0;
   if (bytes < needed) {
-    fail("Kohort: the scratch View has {} contiguous bytes, but {} are needed",
-         static_cast<std::int64_t>(bytes), static_cast<std::int64_t>(needed));
+    KOHORT_IMPL_FAIL("Kohort: the scratch View has {} contiguous bytes, but {} are needed",
+                     static_cast<std::int64_t>(bytes), static_cast<std::int64_t>(needed));
   }
   auto* first = reinterpret_cast<char*>(view.data());
   return first + (0 - reinterpret_cast<std::uintptr_t>(first)) % alignment;
@@ -39,12 +39,25 @@ inline constexpr bool has_buffer = false;
 template <class Member>
 inline constexpr bool has_buffer<MemberWithBuffer<Member>> = true;
 
-/// The first argument of a team algorithm.
-template <class T>
-concept TeamCaller = TeamMember<T> || has_buffer<T> || TeamHandle<T>;
+}  // namespace Impl
 
-template <TeamCaller Caller>
-KOHORT_FUNCTION const auto& member_of(const Caller& caller) {
+namespace Concepts {
+
+/// The member of a Kokkos::TeamPolicy.
+template <class T>
+concept TeamMember = Impl::TeamMember<T>;
+
+/// The first argument of a team algorithm: a member, the result of `with_team_buffer`, or a plan's
+/// team.
+template <class T>
+concept TeamCaller = TeamMember<T> || Impl::has_buffer<T> || Impl::TeamHandle<T>;
+
+}  // namespace Concepts
+
+namespace Impl {
+
+template <Concepts::TeamCaller Caller>
+KOHORT_IMPL_FUNCTION const auto& member_of(const Caller& caller) {
   if constexpr (has_buffer<Caller>) {
     return caller.member;
   } else if constexpr (TeamHandle<Caller>) {
@@ -57,8 +70,8 @@ KOHORT_FUNCTION const auto& member_of(const Caller& caller) {
 template <class Caller>
 using CallerBackend = BackendOf<std::decay_t<decltype(member_of(std::declval<Caller>()))>>;
 
-template <TeamCaller Caller>
-KOHORT_FUNCTION char* buffer_of([[maybe_unused]] const Caller& caller) {
+template <Concepts::TeamCaller Caller>
+KOHORT_IMPL_FUNCTION char* buffer_of([[maybe_unused]] const Caller& caller) {
   if constexpr (has_buffer<Caller>) {
     return caller.buffer;
   } else {
@@ -68,12 +81,13 @@ KOHORT_FUNCTION char* buffer_of([[maybe_unused]] const Caller& caller) {
 
 }  // namespace Impl
 
-/// Give the result to an algorithm of the whole team in place of the member. The algorithm then
-/// works in `scratch`, a contiguous View of at least `team_buffer_size` bytes at either level, and
-/// the kernel gets no static buffer. The View's contents are lost, and it is free again on return.
-template <Impl::TeamMember Member, Impl::AnyView View>
-KOHORT_FUNCTION Impl::MemberWithBuffer<Member> with_team_buffer(const Member& member,
-                                                                const View& scratch) {
+/// Returns what to give an algorithm of the whole team in place of the member, so that it works in
+/// `scratch` and the kernel gets no static buffer. Needs `scratch` to be a contiguous View of at
+/// least `team_buffer_size` bytes, at either level. The View's contents are lost, and it is free
+/// again when the algorithm returns.
+template <Concepts::TeamMember Member, Concepts::View View>
+KOHORT_IMPL_FUNCTION Impl::MemberWithBuffer<Member> with_team_buffer(const Member& member,
+                                                                     const View& scratch) {
   return {member, Impl::borrow(scratch, team_buffer_size, Impl::static_storage_alignment)};
 }
 

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// Extreme items of a View, with the signatures of Kokkos::Experimental. All threads call, and all
-// get the iterator: the end if there are no items.
+// Extreme items of a View, found by a team, with the signatures of Kokkos::Experimental.
 
-#include <Kohort/impl/engine.hpp>
 #include <Kohort/located.hpp>
+#include <Kohort/team/impl/strategy.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 namespace Impl {
@@ -23,66 +22,99 @@ struct PickExtremes {
   PickSmaller<Reversed<Compare>, true> high;
 
   template <class T>
-  KOHORT_FUNCTION Extremes<T> operator()(const Extremes<T>& a, const Extremes<T>& b) const {
+  KOHORT_IMPL_FUNCTION Extremes<T> operator()(const Extremes<T>& a, const Extremes<T>& b) const {
     return {low(a.smallest, b.smallest), high(a.largest, b.largest)};
   }
 
   template <class T>
-  KOHORT_FUNCTION void add_in_order(Extremes<T>& best, const Extremes<T>& later) const {
-    low.add_in_order(best.smallest, later.smallest);
-    high.add_in_order(best.largest, later.largest);
+  KOHORT_IMPL_FUNCTION void add_in_order(Extremes<T>& best, const Extremes<T>& later) const {
+    if (KOHORT_IMPL_RARELY(low.is_skipped(best.smallest.value))) {
+      if (!low.is_skipped(later.smallest.value)) best = later;
+      return;
+    }
+    low.improve(best.smallest, later.smallest);
+    high.improve(best.largest, later.largest);
   }
 };
 
 /// Reduces `make(located item)` over the items. With none, all positions in the result are 0.
 template <class Caller, class Items, class Make, class Op>
-KOHORT_FUNCTION auto reduce_located(const Caller& caller, const Items& items, const Make& make,
-                                    const Op& op) {
+KOHORT_IMPL_FUNCTION auto reduce_located(const Caller& caller, const Items& items, const Make& make,
+                                         const Op& op) {
   const auto source = team_input(caller, items);
   const auto item = [&](std::int64_t i) {
     return make(Located<ItemOf<Items>, std::int64_t>{read<CallerBackend<Caller>>(source, i), i});
   };
-  return reduce_on_engine<decltype(item(0))>(caller, length(items), item, op).value();
+  return team_total<decltype(item(0))>(caller, length(items), item, op).value();
 }
 
 }  // namespace Impl
 
-/// The first smallest item.
-template <Impl::TeamCaller Caller, Impl::Sequence Items, class Compare = Less>
-KOHORT_FUNCTION auto min_element(const Caller& caller, const Items& items,
-                                 const Compare& compare = {}) {
-  Impl::require_team_callable<Caller, Compare, Impl::ItemOf<Items>, Impl::ItemOf<Items>>();
+/// Returns an iterator to the first smallest item, or the end if there is none. Under `Less` and
+/// `Greater` NaNs are skipped, and if all are NaN the result is the first. Needs the static buffer
+/// on a GPU, unless `with_team_buffer` lends it scratch.
+template <Concepts::TeamCaller Caller, Concepts::Sequence In, class Compare = Less>
+KOHORT_IMPL_FUNCTION auto min_element(const Caller& caller, const In& in,
+                                      const Compare& compare = {}) {
+  KOHORT_IMPL_EXPECT_INPUT(min_element, in);
+  KOHORT_IMPL_EXPECT_FUNCTION(min_element, compare, Impl::ItemOf<In>, Impl::ItemOf<In>);
+  Impl::require_team_callable<Caller, Compare, Impl::ItemOf<In>, Impl::ItemOf<In>>();
   const auto best =
-      Impl::reduce_located(caller, items, Identity{}, Impl::PickSmaller<Compare>{compare});
-  return Impl::iterator_at(items, best.position);
+      Impl::reduce_located(caller, in, Identity{}, Impl::PickSmaller<Compare>{compare});
+  return Impl::iterator_at(in, best.position);
 }
 
-/// The first largest item.
-template <Impl::TeamCaller Caller, Impl::Sequence Items, class Compare = Less>
-KOHORT_FUNCTION auto max_element(const Caller& caller, const Items& items,
-                                 const Compare& compare = {}) {
-  Impl::require_team_callable<Caller, Compare, Impl::ItemOf<Items>, Impl::ItemOf<Items>>();
-  return Kohort::min_element(caller, items, Impl::Reversed<Compare>{compare});
+/// @overload
+template <Concepts::TeamCaller Caller, Concepts::Iterator Iterator, class... Rest>
+KOHORT_IMPL_FUNCTION auto min_element(const Caller& caller, Iterator first, Iterator last,
+                                      const Rest&... rest) {
+  return Kohort::min_element(caller, Impl::range(first, last), rest...);
 }
 
-/// The first smallest and the last largest item.
-template <Impl::TeamCaller Caller, Impl::Sequence Items, class Compare = Less>
-KOHORT_FUNCTION auto minmax_element(const Caller& caller, const Items& items,
-                                    const Compare& compare = {}) {
-  using T = Impl::ItemOf<Items>;
+/// Returns an iterator to the first largest item, or the end if there is none. Under `Less` and
+/// `Greater` NaNs are skipped, and if all are NaN the result is the first. Needs the static buffer
+/// on a GPU, unless `with_team_buffer` lends it scratch.
+template <Concepts::TeamCaller Caller, Concepts::Sequence In, class Compare = Less>
+KOHORT_IMPL_FUNCTION auto max_element(const Caller& caller, const In& in,
+                                      const Compare& compare = {}) {
+  KOHORT_IMPL_EXPECT_INPUT(max_element, in);
+  KOHORT_IMPL_EXPECT_FUNCTION(max_element, compare, Impl::ItemOf<In>, Impl::ItemOf<In>);
+  Impl::require_team_callable<Caller, Compare, Impl::ItemOf<In>, Impl::ItemOf<In>>();
+  return Kohort::min_element(caller, in, Impl::Reversed<Compare>{compare});
+}
+
+/// @overload
+template <Concepts::TeamCaller Caller, Concepts::Iterator Iterator, class... Rest>
+KOHORT_IMPL_FUNCTION auto max_element(const Caller& caller, Iterator first, Iterator last,
+                                      const Rest&... rest) {
+  return Kohort::max_element(caller, Impl::range(first, last), rest...);
+}
+
+/// Returns a pair of iterators, to the first smallest and the last largest item, or the end twice
+/// if there is none. Under `Less` and `Greater` NaNs are skipped, and if all are NaN the result is
+/// the first. Needs the static buffer on a GPU, unless `with_team_buffer` lends it scratch.
+template <Concepts::TeamCaller Caller, Concepts::Sequence In, class Compare = Less>
+KOHORT_IMPL_FUNCTION auto minmax_element(const Caller& caller, const In& in,
+                                         const Compare& compare = {}) {
+  KOHORT_IMPL_EXPECT_INPUT(minmax_element, in);
+  KOHORT_IMPL_EXPECT_FUNCTION(minmax_element, compare, Impl::ItemOf<In>, Impl::ItemOf<In>);
+  using T = Impl::ItemOf<In>;
   Impl::require_team_callable<Caller, Compare, T, T>();
   const auto found = Impl::reduce_located(
-      caller, items,
+      caller, in,
       [](const Located<T, std::int64_t>& item) {
         return Impl::Extremes<T>{item, item};
       },
       Impl::PickExtremes<Compare>{{compare}, {{compare}}});
-  return Kokkos::make_pair(Impl::iterator_at(items, found.smallest.position),
-                           Impl::iterator_at(items, found.largest.position));
+  return Kokkos::make_pair(Impl::iterator_at(in, found.smallest.position),
+                           Impl::iterator_at(in, found.largest.position));
 }
 
-KOHORT_IMPL_TEAM_ITERATOR_FORM(min_element)
-KOHORT_IMPL_TEAM_ITERATOR_FORM(max_element)
-KOHORT_IMPL_TEAM_ITERATOR_FORM(minmax_element)
+/// @overload
+template <Concepts::TeamCaller Caller, Concepts::Iterator Iterator, class... Rest>
+KOHORT_IMPL_FUNCTION auto minmax_element(const Caller& caller, Iterator first, Iterator last,
+                                         const Rest&... rest) {
+  return Kohort::minmax_element(caller, Impl::range(first, last), rest...);
+}
 
 }  // namespace Kohort::inline KOHORT_MODE

@@ -1,76 +1,115 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// Reductions of a View by a team, with the signatures of Kokkos::Experimental. All threads call,
-// and all get the result. Operands keep their order, so operators need only be associative. A
-// transform or predicate may be called more than once on an item.
+// Reductions of a View by a team, with the signatures of Kokkos::Experimental.
 
-#include <Kohort/impl/engine.hpp>
+#include <Kohort/team/impl/strategy.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 namespace Impl {
 
 template <class Caller, class T, class Op, class Item>
-KOHORT_FUNCTION T team_reduce(const Caller& caller, std::int64_t count, const Item& item,
-                              const T& initial, const Op& op) {
+KOHORT_IMPL_FUNCTION T team_reduce(const Caller& caller, std::int64_t count, const Item& item,
+                                   const T& initial, const Op& op) {
   require_team_callable<Caller, Op, T, T>();
   Partial<T, Op> total(initial);
-  total.add(reduce_on_engine<T>(caller, count, item, op), op);
+  total.add(team_total<T>(caller, count, item, op), op);
   return total.value();
 }
 
 }  // namespace Impl
 
-template <Impl::TeamCaller Caller, Impl::Sequence Items, class T, class Op, class Transform>
-  requires(!Impl::Place<T>)
-KOHORT_FUNCTION T transform_reduce(const Caller& caller, const Items& items, T initial,
-                                   const Op& op, const Transform& transform) {
-  Impl::require_team_callable<Caller, Transform, Impl::ItemOf<Items>>();
-  const auto source = Impl::team_input(caller, items);
+/// A `reduce` of `transform(item)` for each item. `transform` may be called more than once on an
+/// item. Needs the static buffer on a GPU, unless `with_team_buffer` lends it scratch.
+template <Concepts::TeamCaller Caller, Concepts::Sequence In, class T, class Op, class Transform>
+  requires(!Concepts::ViewOrIterator<T>)
+KOHORT_IMPL_FUNCTION T transform_reduce(const Caller& caller, const In& in, T initial, const Op& op,
+                                        const Transform& transform) {
+  KOHORT_IMPL_EXPECT_INPUT(transform_reduce, in);
+  KOHORT_IMPL_EXPECT_INITIAL(transform_reduce, initial);
+  KOHORT_IMPL_EXPECT_FUNCTION(transform_reduce, op, T, T);
+  KOHORT_IMPL_EXPECT_FUNCTION(transform_reduce, transform, Impl::ItemOf<In>);
+  Impl::require_team_callable<Caller, Transform, Impl::ItemOf<In>>();
+  const auto source = Impl::team_input(caller, in);
   const auto item = [&](std::int64_t i) {
     return transform(Impl::read<Impl::CallerBackend<Caller>>(source, i));
   };
-  return Impl::team_reduce(caller, Impl::length(items), item, initial, op);
+  return Impl::team_reduce(caller, Impl::length(in), item, initial, op);
 }
 
-/// By default, the inner product.
-template <Impl::TeamCaller Caller, Impl::Sequence Items, Impl::Place Others, class T,
-          class Op = Plus, class Transform = Multiplies>
-KOHORT_FUNCTION T transform_reduce(const Caller& caller, const Items& items, const Others& others,
-                                   T initial, const Op& op = {}, const Transform& transform = {}) {
+/// A `reduce` of `transform(in(i), others(i))` for each item of `in`: by default, the inner
+/// product. It aborts if `others` is a shorter View.
+template <Concepts::TeamCaller Caller, Concepts::Sequence In, Concepts::ViewOrIterator Others,
+          class T, class Op = Plus, class Transform = Multiplies>
+KOHORT_IMPL_FUNCTION T transform_reduce(const Caller& caller, const In& in, const Others& others,
+                                        T initial, const Op& op = {},
+                                        const Transform& transform = {}) {
+  KOHORT_IMPL_EXPECT_INPUT(transform_reduce, in);
+  KOHORT_IMPL_EXPECT_INPUT(transform_reduce, others);
+  KOHORT_IMPL_EXPECT_INITIAL(transform_reduce, initial);
+  KOHORT_IMPL_EXPECT_FUNCTION(transform_reduce, op, T, T);
+  KOHORT_IMPL_EXPECT_FUNCTION(transform_reduce, transform, Impl::ItemOf<In>, Impl::ItemOf<Others>);
   using Backend = Impl::CallerBackend<Caller>;
-  Impl::require_team_callable<Caller, Transform, Impl::ItemOf<Items>, Impl::ItemOf<Others>>();
-  const auto a = Impl::team_input(caller, items);
-  const auto b = Impl::team_place(caller, others, Impl::length(items));
+  Impl::require_team_callable<Caller, Transform, Impl::ItemOf<In>, Impl::ItemOf<Others>>();
+  const auto a = Impl::team_input(caller, in);
+  const auto b = Impl::team_place(caller, others, Impl::length(in));
   const auto item = [&](std::int64_t i) {
     return transform(Impl::read<Backend>(a, i), Impl::read<Backend>(b, i));
   };
-  return Impl::team_reduce(caller, Impl::length(items), item, initial, op);
+  return Impl::team_reduce(caller, Impl::length(in), item, initial, op);
 }
 
-template <Impl::TeamCaller Caller, Impl::Sequence Items, class T, class Op = Plus>
-KOHORT_FUNCTION T reduce(const Caller& caller, const Items& items, T initial, const Op& op = {}) {
-  return Kohort::transform_reduce(caller, items, initial, op, Identity{});
+/// @overload
+template <Concepts::TeamCaller Caller, Concepts::Iterator Iterator, class... Rest>
+KOHORT_IMPL_FUNCTION auto transform_reduce(const Caller& caller, Iterator first, Iterator last,
+                                           const Rest&... rest) {
+  return Kohort::transform_reduce(caller, Impl::range(first, last), rest...);
 }
 
-template <Impl::TeamCaller Caller, Impl::Sequence Items>
-KOHORT_FUNCTION auto reduce(const Caller& caller, const Items& items) {
-  return Kohort::reduce(caller, items, Impl::ItemOf<Items>{});
+/// Returns the combination of `initial` and all items, in the type of `initial`. Operands keep
+/// their order, so `op` need only be associative. Needs the static buffer on a GPU, unless
+/// `with_team_buffer` lends it scratch.
+template <Concepts::TeamCaller Caller, Concepts::Sequence In, class T, class Op = Plus>
+KOHORT_IMPL_FUNCTION T reduce(const Caller& caller, const In& in, T initial, const Op& op = {}) {
+  KOHORT_IMPL_EXPECT_INPUT(reduce, in);
+  KOHORT_IMPL_EXPECT_INITIAL(reduce, initial);
+  KOHORT_IMPL_EXPECT_FUNCTION(reduce, op, T, T);
+  return Kohort::transform_reduce(caller, in, initial, op, Identity{});
 }
 
-template <Impl::TeamCaller Caller, Impl::Sequence Items, class Predicate>
-KOHORT_FUNCTION std::ptrdiff_t count_if(const Caller& caller, const Items& items,
-                                        const Predicate& predicate) {
-  Impl::require_team_callable<Caller, Predicate, Impl::ItemOf<Items>>();
+/// Returns the sum of the items, in their own type.
+template <Concepts::TeamCaller Caller, Concepts::Sequence In>
+KOHORT_IMPL_FUNCTION auto reduce(const Caller& caller, const In& in) {
+  KOHORT_IMPL_EXPECT_INPUT(reduce, in);
+  return Kohort::reduce(caller, in, Impl::ItemOf<In>{});
+}
+
+/// @overload
+template <Concepts::TeamCaller Caller, Concepts::Iterator Iterator, class... Rest>
+KOHORT_IMPL_FUNCTION auto reduce(const Caller& caller, Iterator first, Iterator last,
+                                 const Rest&... rest) {
+  return Kohort::reduce(caller, Impl::range(first, last), rest...);
+}
+
+/// Returns the number of items that pass `predicate`, which may be called more than once on an
+/// item. Needs the static buffer on a GPU, unless `with_team_buffer` lends it scratch.
+template <Concepts::TeamCaller Caller, Concepts::Sequence In, class Predicate>
+KOHORT_IMPL_FUNCTION std::ptrdiff_t count_if(const Caller& caller, const In& in,
+                                             const Predicate& predicate) {
+  KOHORT_IMPL_EXPECT_INPUT(count_if, in);
+  KOHORT_IMPL_EXPECT_FUNCTION(count_if, predicate, Impl::ItemOf<In>);
+  Impl::require_team_callable<Caller, Predicate, Impl::ItemOf<In>>();
   const auto one = [&](const auto& item) { return predicate(item) ? 1 : 0; };
   // Counts of 32 bits are cheaper to combine.
-  if (Impl::length(items) <= INT32_MAX)
-    return Kohort::transform_reduce(caller, items, 0, Plus{}, one);
-  return Kohort::transform_reduce(caller, items, std::ptrdiff_t{0}, Plus{}, one);
+  if (Impl::length(in) <= INT32_MAX) return Kohort::transform_reduce(caller, in, 0, Plus{}, one);
+  return Kohort::transform_reduce(caller, in, std::ptrdiff_t{0}, Plus{}, one);
 }
 
-KOHORT_IMPL_TEAM_ITERATOR_FORM(transform_reduce)
-KOHORT_IMPL_TEAM_ITERATOR_FORM(reduce)
-KOHORT_IMPL_TEAM_ITERATOR_FORM(count_if)
+/// @overload
+template <Concepts::TeamCaller Caller, Concepts::Iterator Iterator, class... Rest>
+KOHORT_IMPL_FUNCTION auto count_if(const Caller& caller, Iterator first, Iterator last,
+                                   const Rest&... rest) {
+  return Kohort::count_if(caller, Impl::range(first, last), rest...);
+}
 
 }  // namespace Kohort::inline KOHORT_MODE

@@ -3,7 +3,7 @@
 
 // A team's sum whose bits depend on the items alone.
 
-#include <Kohort/impl/engine.hpp>
+#include <Kohort/team/impl/strategy.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 namespace Impl {
@@ -13,8 +13,9 @@ namespace Impl {
 inline constexpr int strands = 128;
 
 template <class T, class Backend, class Source>
-KOHORT_FUNCTION T sum_strands_alone(const Source& source, std::int64_t count) {
-  Uninitialized<T[strands]> storage;
+KOHORT_IMPL_FUNCTION T sum_strands_alone(const Source& source, std::int64_t count) {
+  KOHORT_IMPL_SUMS_IN_ORDER
+  UninitializedArray<T, strands> storage;
   T* sums = storage.value;
   const int used = clamp_count(count, strands);
   for (int i = 0; i < used; ++i) sums[i] = read<Backend>(source, i);
@@ -29,8 +30,9 @@ KOHORT_FUNCTION T sum_strands_alone(const Source& source, std::int64_t count) {
 }
 
 template <class T, class Backend, class Member, class Source>
-KOHORT_FUNCTION T sum_strands_together(const Member& member, T* sums, const Source& source,
-                                       std::int64_t count) {
+KOHORT_IMPL_FUNCTION T sum_strands_together(const Member& member, T* sums, const Source& source,
+                                            std::int64_t count) {
+  KOHORT_IMPL_SUMS_IN_ORDER
   const int rank = Backend::thread_rank(member);
   const int threads = Backend::thread_count(member);
   const int used = clamp_count(count, strands);
@@ -52,29 +54,36 @@ KOHORT_FUNCTION T sum_strands_together(const Member& member, T* sums, const Sour
 
 }  // namespace Impl
 
-/// The sum of the items, with the same bits for every team size, subgroup width and back end,
-/// unless the compiler may reorder sums (-ffast-math). All threads call, and all get the result.
-template <Impl::TeamCaller Caller, Impl::Sequence Items>
-KOHORT_FUNCTION Impl::ItemOf<Items> reproducible_sum(const Caller& caller, const Items& items) {
+/// Returns the sum of the items, with the same bits for every team size, subgroup width and back
+/// end, unless the compiler may reorder sums (-ffast-math). Items have at most 16 bytes. Needs the
+/// static buffer on a GPU, unless `with_team_buffer` lends it scratch.
+template <Concepts::TeamCaller Caller, Concepts::Sequence In>
+KOHORT_IMPL_FUNCTION Impl::ItemOf<In> reproducible_sum(const Caller& caller, const In& in) {
+  KOHORT_IMPL_EXPECT_INPUT(reproducible_sum, in);
   using Backend = Impl::CallerBackend<Caller>;
-  using T = Impl::ItemOf<Items>;
+  using T = Impl::ItemOf<In>;
   static_assert(sizeof(T) * Impl::strands <= Impl::static_storage_bytes,
                 "Kohort::reproducible_sum takes items of at most 16 bytes; sum each member alone");
   const auto& member = Impl::member_of(caller);
-  const auto source = Impl::team_input(caller, items);
-  const std::int64_t count = Impl::length(items);
+  const auto source = Impl::team_input(caller, in);
+  const std::int64_t count = Impl::length(in);
   Impl::enter_together(member);
   if (count == 0) return T{};
   if constexpr (Backend::width > 1) {
     return Impl::sum_strands_together<T, Backend>(
         member, reinterpret_cast<T*>(Impl::buffer_of(caller)), source, count);
   } else {
-    const Impl::ChunkEngine engine(member);
-    return engine.broadcast(
-        engine.rank() == 0 ? Impl::sum_strands_alone<T, Backend>(source, count) : T{}, 0);
+    const Impl::ChunkStrategy strategy(member);
+    return strategy.broadcast(
+        strategy.rank() == 0 ? Impl::sum_strands_alone<T, Backend>(source, count) : T{}, 0);
   }
 }
 
-KOHORT_IMPL_TEAM_ITERATOR_FORM(reproducible_sum)
+/// @overload
+template <Concepts::TeamCaller Caller, Concepts::Iterator Iterator, class... Rest>
+KOHORT_IMPL_FUNCTION auto reproducible_sum(const Caller& caller, Iterator first, Iterator last,
+                                           const Rest&... rest) {
+  return Kohort::reproducible_sum(caller, Impl::range(first, last), rest...);
+}
 
 }  // namespace Kohort::inline KOHORT_MODE

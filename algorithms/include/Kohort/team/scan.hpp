@@ -1,82 +1,149 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// Scans of a View by a team, with the signatures of Kokkos::Experimental. All threads call, get the
-// end of the output, and see the results. The output may be the input. Sums are formed in the type
-// of the initial value, or else of the transformed items, widened as the operator widens integers.
+// Scans of a View by a team, with the signatures of Kokkos::Experimental.
 
-#include <Kohort/impl/engine.hpp>
+#include <Kohort/team/impl/strategy.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 namespace Impl {
 
 template <bool Inclusive, class Caller, class Items, class Output, class T, class Op,
           class Transform>
-KOHORT_FUNCTION auto team_scan(const Caller& caller, const Items& items, const Output& output,
-                               const Partial<T, Op>& prefix, const Op& op,
-                               const Transform& transform) {
+KOHORT_IMPL_FUNCTION auto team_scan(const Caller& caller, const Items& items, const Output& output,
+                                    const Partial<T, Op>& prefix, const Op& op,
+                                    const Transform& transform) {
   require_team_callable<Caller, Op, T, T>();
   require_team_callable<Caller, Transform, ItemOf<Items>>();
   const std::int64_t count = length(items);
   const auto source = team_input(caller, items);
   const auto destination = team_place(caller, output, count);
   check_apart(source, count, destination, count, true);
-  on_engine(caller, [&](const auto& engine) KOHORT_INLINE_LAMBDA {
-    engine.template scan<Inclusive>(count, source, transform, destination, prefix, op);
+  with_strategy(caller, [&](const auto& strategy) KOHORT_IMPL_INLINE_LAMBDA {
+    strategy.template scan<Inclusive>(count, source, transform, destination, prefix, op);
   });
   return iterator_at(output, count);
 }
 
 }  // namespace Impl
 
-template <Impl::TeamCaller Caller, Impl::Sequence Items, Impl::Place Output, class Op,
-          class Transform>
-KOHORT_FUNCTION auto transform_inclusive_scan(const Caller& caller, const Items& items,
-                                              const Output& output, const Op& op,
-                                              const Transform& transform) {
-  using T = typename Impl::ScanSum<Op, Transform, Impl::ItemOf<Items>>::type;
-  return Impl::team_scan<true>(caller, items, output, Impl::Partial<T, Op>(), op, transform);
+/// An `inclusive_scan` of `transform(item)` for each item. Sums have the transformed items' type,
+/// widened as `op` widens integers. `transform` may be called more than once on an item. Needs the
+/// static buffer on a GPU, unless `with_team_buffer` lends it scratch.
+template <Concepts::TeamCaller Caller, Concepts::Sequence In, Concepts::ViewOrIterator Out,
+          class Op, class Transform>
+KOHORT_IMPL_FUNCTION auto transform_inclusive_scan(const Caller& caller, const In& in,
+                                                   const Out& out, const Op& op,
+                                                   const Transform& transform) {
+  KOHORT_IMPL_EXPECT_INPUT(transform_inclusive_scan, in);
+  KOHORT_IMPL_EXPECT_OUTPUT(transform_inclusive_scan, out);
+  KOHORT_IMPL_EXPECT_FUNCTION(transform_inclusive_scan, transform, Impl::ItemOf<In>);
+  using T = typename Impl::ScanSum<Op, Transform, Impl::ItemOf<In>>::type;
+  KOHORT_IMPL_EXPECT_FUNCTION(transform_inclusive_scan, op, T, T);
+  return Impl::team_scan<true>(caller, in, out, Impl::Partial<T, Op>(), op, transform);
 }
 
-template <Impl::TeamCaller Caller, Impl::Sequence Items, Impl::Place Output, class Op,
-          class Transform, class T>
-KOHORT_FUNCTION auto transform_inclusive_scan(const Caller& caller, const Items& items,
-                                              const Output& output, const Op& op,
-                                              const Transform& transform, T initial) {
-  return Impl::team_scan<true>(caller, items, output, Impl::Partial<T, Op>(initial), op, transform);
+/// An `inclusive_scan` of `transform(item)` for each item, after `initial` and in its type.
+template <Concepts::TeamCaller Caller, Concepts::Sequence In, Concepts::ViewOrIterator Out,
+          class Op, class Transform, class T>
+KOHORT_IMPL_FUNCTION auto transform_inclusive_scan(const Caller& caller, const In& in,
+                                                   const Out& out, const Op& op,
+                                                   const Transform& transform, T initial) {
+  KOHORT_IMPL_EXPECT_INPUT(transform_inclusive_scan, in);
+  KOHORT_IMPL_EXPECT_OUTPUT(transform_inclusive_scan, out);
+  KOHORT_IMPL_EXPECT_INITIAL(transform_inclusive_scan, initial);
+  KOHORT_IMPL_EXPECT_FUNCTION(transform_inclusive_scan, op, T, T);
+  KOHORT_IMPL_EXPECT_FUNCTION(transform_inclusive_scan, transform, Impl::ItemOf<In>);
+  return Impl::team_scan<true>(caller, in, out, Impl::Partial<T, Op>(initial), op, transform);
 }
 
-template <Impl::TeamCaller Caller, Impl::Sequence Items, Impl::Place Output, class T, class Op,
-          class Transform>
-KOHORT_FUNCTION auto transform_exclusive_scan(const Caller& caller, const Items& items,
-                                              const Output& output, T initial, const Op& op,
-                                              const Transform& transform) {
-  return Impl::team_scan<false>(caller, items, output, Impl::Partial<T, Op>(initial), op,
-                                transform);
+/// @overload
+template <Concepts::TeamCaller Caller, Concepts::Iterator Iterator, class... Rest>
+KOHORT_IMPL_FUNCTION auto transform_inclusive_scan(const Caller& caller, Iterator first,
+                                                   Iterator last, const Rest&... rest) {
+  return Kohort::transform_inclusive_scan(caller, Impl::range(first, last), rest...);
 }
 
-template <Impl::TeamCaller Caller, Impl::Sequence Items, Impl::Place Output, class Op = Plus>
-KOHORT_FUNCTION auto inclusive_scan(const Caller& caller, const Items& items, const Output& output,
-                                    const Op& op = {}) {
-  return Kohort::transform_inclusive_scan(caller, items, output, op, Identity{});
+/// An `exclusive_scan` of `transform(item)` for each item, in the type of `initial`. `transform`
+/// may be called more than once on an item. Needs the static buffer on a GPU, unless
+/// `with_team_buffer` lends it scratch.
+template <Concepts::TeamCaller Caller, Concepts::Sequence In, Concepts::ViewOrIterator Out, class T,
+          class Op, class Transform>
+KOHORT_IMPL_FUNCTION auto transform_exclusive_scan(const Caller& caller, const In& in,
+                                                   const Out& out, T initial, const Op& op,
+                                                   const Transform& transform) {
+  KOHORT_IMPL_EXPECT_INPUT(transform_exclusive_scan, in);
+  KOHORT_IMPL_EXPECT_OUTPUT(transform_exclusive_scan, out);
+  KOHORT_IMPL_EXPECT_INITIAL(transform_exclusive_scan, initial);
+  KOHORT_IMPL_EXPECT_FUNCTION(transform_exclusive_scan, op, T, T);
+  KOHORT_IMPL_EXPECT_FUNCTION(transform_exclusive_scan, transform, Impl::ItemOf<In>);
+  return Impl::team_scan<false>(caller, in, out, Impl::Partial<T, Op>(initial), op, transform);
 }
 
-template <Impl::TeamCaller Caller, Impl::Sequence Items, Impl::Place Output, class Op, class T>
-KOHORT_FUNCTION auto inclusive_scan(const Caller& caller, const Items& items, const Output& output,
-                                    const Op& op, T initial) {
-  return Kohort::transform_inclusive_scan(caller, items, output, op, Identity{}, initial);
+/// @overload
+template <Concepts::TeamCaller Caller, Concepts::Iterator Iterator, class... Rest>
+KOHORT_IMPL_FUNCTION auto transform_exclusive_scan(const Caller& caller, Iterator first,
+                                                   Iterator last, const Rest&... rest) {
+  return Kohort::transform_exclusive_scan(caller, Impl::range(first, last), rest...);
 }
 
-template <Impl::TeamCaller Caller, Impl::Sequence Items, Impl::Place Output, class T,
+/// Sets `out(i)` to the combination of `in(0)` to `in(i)`, and returns the end of the output. `op`
+/// must be associative, and sums have the items' type. `out` may be `in`. Needs the static buffer
+/// on a GPU, unless `with_team_buffer` lends it scratch.
+template <Concepts::TeamCaller Caller, Concepts::Sequence In, Concepts::ViewOrIterator Out,
           class Op = Plus>
-KOHORT_FUNCTION auto exclusive_scan(const Caller& caller, const Items& items, const Output& output,
-                                    T initial, const Op& op = {}) {
-  return Kohort::transform_exclusive_scan(caller, items, output, initial, op, Identity{});
+KOHORT_IMPL_FUNCTION auto inclusive_scan(const Caller& caller, const In& in, const Out& out,
+                                         const Op& op = {}) {
+  KOHORT_IMPL_EXPECT_INPUT(inclusive_scan, in);
+  KOHORT_IMPL_EXPECT_OUTPUT(inclusive_scan, out);
+  KOHORT_IMPL_EXPECT_FUNCTION(inclusive_scan, op, Impl::ItemOf<In>, Impl::ItemOf<In>);
+  return Kohort::transform_inclusive_scan(caller, in, out, op, Identity{});
 }
 
-KOHORT_IMPL_TEAM_ITERATOR_FORM(transform_inclusive_scan)
-KOHORT_IMPL_TEAM_ITERATOR_FORM(transform_exclusive_scan)
-KOHORT_IMPL_TEAM_ITERATOR_FORM(inclusive_scan)
-KOHORT_IMPL_TEAM_ITERATOR_FORM(exclusive_scan)
+/// Sets `out(i)` to the combination of `initial` and `in(0)` to `in(i)`, in the type of `initial`.
+template <Concepts::TeamCaller Caller, Concepts::Sequence In, Concepts::ViewOrIterator Out,
+          class Op, class T>
+KOHORT_IMPL_FUNCTION auto inclusive_scan(const Caller& caller, const In& in, const Out& out,
+                                         const Op& op, T initial) {
+  KOHORT_IMPL_EXPECT_INPUT(inclusive_scan, in);
+  KOHORT_IMPL_EXPECT_OUTPUT(inclusive_scan, out);
+  KOHORT_IMPL_EXPECT_INITIAL(inclusive_scan, initial);
+  KOHORT_IMPL_EXPECT_FUNCTION(inclusive_scan, op, T, T);
+  return Kohort::transform_inclusive_scan(caller, in, out, op, Identity{}, initial);
+}
+
+/// @overload
+template <Concepts::TeamCaller Caller, Concepts::Iterator Iterator, class... Rest>
+KOHORT_IMPL_FUNCTION auto inclusive_scan(const Caller& caller, Iterator first, Iterator last,
+                                         const Rest&... rest) {
+  return Kohort::inclusive_scan(caller, Impl::range(first, last), rest...);
+}
+
+/// Sets `out(i)` to the combination of `initial` and the items before `in(i)`, and returns the end
+/// of the output. `op` must be associative, and sums have the type of `initial`. `out` may be `in`.
+/// Needs the static buffer on a GPU, unless `with_team_buffer` lends it scratch.
+template <Concepts::TeamCaller Caller, Concepts::Sequence In, Concepts::ViewOrIterator Out, class T,
+          class Op = Plus>
+KOHORT_IMPL_FUNCTION auto exclusive_scan(const Caller& caller, const In& in, const Out& out,
+                                         T initial, const Op& op = {}) {
+  KOHORT_IMPL_EXPECT_INPUT(exclusive_scan, in);
+  KOHORT_IMPL_EXPECT_OUTPUT(exclusive_scan, out);
+  KOHORT_IMPL_EXPECT_INITIAL(exclusive_scan, initial);
+  KOHORT_IMPL_EXPECT_FUNCTION(exclusive_scan, op, T, T);
+  return Kohort::transform_exclusive_scan(caller, in, out, initial, op, Identity{});
+}
+
+/// @internal Names the fault of leaving out the initial value.
+template <Concepts::TeamCaller Caller>
+KOHORT_IMPL_FUNCTION auto exclusive_scan(const Caller&, Impl::GivenItems, Impl::GivenItems) {
+  KOHORT_IMPL_EXPECT(Impl::never<Caller>, exclusive_scan, initial, "is missing after the output");
+}
+
+/// @overload
+template <Concepts::TeamCaller Caller, Concepts::Iterator Iterator, class... Rest>
+KOHORT_IMPL_FUNCTION auto exclusive_scan(const Caller& caller, Iterator first, Iterator last,
+                                         const Rest&... rest) {
+  return Kohort::exclusive_scan(caller, Impl::range(first, last), rest...);
+}
 
 }  // namespace Kohort::inline KOHORT_MODE

@@ -2,96 +2,120 @@
 #pragma once
 
 // Sorts of a View by a team or by one of its threads, with the signatures of Kokkos::Experimental.
-// They use no scratch and need not be stable.
 
-#include <Kohort/impl/serial_sort.hpp>
-#include <Kohort/impl/sort_views.hpp>
-#include <Kohort/impl/subgroup_network.hpp>
+#include <Kohort/team/impl/sort_views.hpp>
+#include <Kohort/team/impl/subgroup_network.hpp>
+#include <Kohort/thread/sort.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 namespace Impl {
 
 /// Sorts with one thread that has no visible vector lanes.
-template <class Key, class Value, class Member, class Data, class Compare>
-KOHORT_FUNCTION void sort_alone(const Member& member, const Data& data, int count,
-                                const Compare& compare) {
+template <class Member, class Data, class Compare>
+KOHORT_IMPL_FUNCTION void sort_alone(const Member& member, const Data& data, int count,
+                                     const Compare& compare) {
   using Backend = BackendOf<Member>;
   if constexpr (Backend::is_gpu) {
-    Backend::once_per_thread(member,
-                             [&] { network_sort<Key, Value>(data, count, compare, 0, 1, [] {}); });
+    Backend::once_per_thread(member, [&] { network_sort(data, count, compare, 0, 1, [] {}); });
   } else if (count <= few_keys) {
-    sort_few<Key, Value>(data, count, compare);
+    sort_few(data, count, compare);
   } else {
-    SerialSort<Key, Value, Data, Compare>(data, compare).sort(count);
+    SerialSort<Data, Compare>(data, compare).sort(count);
   }
 }
 
 template <class Caller, class Keys, class Values, class Compare>
-KOHORT_FUNCTION void team_sort(const Caller& caller, const Keys& keys, const Values& values,
-                               const Compare& compare) {
+KOHORT_IMPL_FUNCTION void team_sort(const Caller& caller, const Keys& keys, const Values& values,
+                                    const Compare& compare) {
   using Backend = CallerBackend<Caller>;
-  using Key = ItemOf<Keys>;
-  using Value = typename StoredValue<Values>::type;
   const auto& member = member_of(caller);
-  const auto data = sort_data<Compare>(caller, keys, values);
-  const auto count = Backend::unhoisted(static_cast<int>(length(keys)));
+  const auto in = sort_input<Compare>(caller, keys, values);
   enter_together(member);
   if constexpr (!Backend::is_gpu) {
     // One thread's radix or merge sort outruns a network shared among a CPU team's few.
-    if (member.team_rank() == 0) sort_alone<Key, Value>(member, data, count, compare);
+    if (member.team_rank() == 0) sort_alone(member, in.data, in.count, compare);
     Backend::barrier(member);
   } else if constexpr (Backend::width > 1) {
-    subgroup_network_sort<Key, Value>(SubgroupEngine(member, nullptr), data, count, compare);
+    subgroup_network_sort(SubgroupStrategy(member, nullptr), in.data, in.count, compare);
   } else {
     // A hidden lane gets a number beyond all tasks, and only attends the barriers.
-    int worker = count;
+    int worker = in.count;
     Backend::once_per_thread(member, [&] { worker = member.team_rank(); });
-    network_sort<Key, Value>(data, count, compare, worker, member.team_size(),
-                             [&] { Backend::barrier(member); });
+    network_sort(in.data, in.count, compare, worker, member.team_size(),
+                 [&] { Backend::barrier(member); });
   }
 }
 
 template <class Member, class Keys, class Values, class Compare>
-KOHORT_FUNCTION void thread_sort(const Member& member, const Keys& keys, const Values& values,
-                                 const Compare& compare) {
+KOHORT_IMPL_FUNCTION void thread_sort(const Member& member, const Keys& keys, const Values& values,
+                                      const Compare& compare) {
   using Backend = BackendOf<Member>;
-  using Key = ItemOf<Keys>;
-  using Value = typename StoredValue<Values>::type;
-  const auto data = sort_data<Compare>(member, keys, values);
-  const auto count = Backend::unhoisted(static_cast<int>(length(keys)));
-  if constexpr (Backend::width > 1) {
-    subgroup_network_sort<Key, Value>(VectorLanes<Backend>(Backend::vector_length(member)), data,
-                                      count, compare);
+  const auto in = sort_input<Compare>(member, keys, values);
+  if constexpr (Backend::has_varying_width) {
+    // Lanes beyond the first subgroup of a long vector wait for it, in lockstep.
+    require_subgroups(member);
+    const int lanes = Backend::vector_length(member);
+    Backend::sync(Backend::all_lanes());
+    if (Backend::thread_rank(member) % lanes < Backend::width) {
+      subgroup_network_sort(VectorLanes<Backend>(smaller(lanes, Backend::width)), in.data, in.count,
+                            compare);
+    }
+    Backend::sync(Backend::all_lanes());
+  } else if constexpr (Backend::width > 1) {
+    subgroup_network_sort(VectorLanes<Backend>(Backend::vector_length(member)), in.data, in.count,
+                          compare);
   } else {
-    sort_alone<Key, Value>(member, data, count, compare);
+    sort_alone(member, in.data, in.count, compare);
   }
 }
 
 }  // namespace Impl
 
-/// All threads call, and see the result.
-template <Impl::TeamCaller Caller, Impl::AnyView Keys, class Compare = Less>
-KOHORT_FUNCTION void sort_team(const Caller& caller, const Keys& keys,
-                               const Compare& compare = {}) {
+/// Sorts up to 2^30 keys, not stably. `compare` must be a strict weak order. Needs no scratch, but
+/// 64 KiB of stack on a CPU.
+template <Concepts::TeamCaller Caller, Concepts::View Keys, class Compare = Less>
+KOHORT_IMPL_FUNCTION void sort_team(const Caller& caller, const Keys& keys,
+                                    const Compare& compare = {}) {
+  KOHORT_IMPL_EXPECT_OUTPUT(sort_team, keys);
+  KOHORT_IMPL_EXPECT(!Concepts::View<Compare>, sort_team, compare,
+                     "is a View; to move values with their keys, call sort_by_key_team");
+  KOHORT_IMPL_EXPECT_FUNCTION(sort_team, compare, Impl::ItemOf<Keys>, Impl::ItemOf<Keys>);
   Impl::team_sort(caller, keys, Impl::NoValues{}, compare);
 }
 
-template <Impl::TeamCaller Caller, Impl::AnyView Keys, Impl::AnyView Values, class Compare = Less>
-KOHORT_FUNCTION void sort_by_key_team(const Caller& caller, const Keys& keys, const Values& values,
-                                      const Compare& compare = {}) {
+/// A `sort_team` that moves each value with its key. It aborts if there are fewer values than keys.
+/// Needs no scratch, but 64 KiB of stack on a CPU.
+template <Concepts::TeamCaller Caller, Concepts::View Keys, Concepts::View Values,
+          class Compare = Less>
+KOHORT_IMPL_FUNCTION void sort_by_key_team(const Caller& caller, const Keys& keys,
+                                           const Values& values, const Compare& compare = {}) {
+  KOHORT_IMPL_EXPECT_OUTPUT(sort_by_key_team, keys);
+  KOHORT_IMPL_EXPECT_OUTPUT(sort_by_key_team, values);
+  KOHORT_IMPL_EXPECT_FUNCTION(sort_by_key_team, compare, Impl::ItemOf<Keys>, Impl::ItemOf<Keys>);
   Impl::team_sort(caller, keys, values, compare);
 }
 
-/// One thread calls, with all its vector lanes, whatever the team's other threads do.
-template <Impl::TeamMember Member, Impl::AnyView Keys, class Compare = Less>
-KOHORT_FUNCTION void sort_thread(const Member& member, const Keys& keys,
-                                 const Compare& compare = {}) {
+/// A `sort_team` by one thread. One thread calls, with all its vector lanes, whatever the team's
+/// other threads do. Needs no scratch, but 64 KiB of stack on a CPU.
+template <Concepts::TeamMember Caller, Concepts::View Keys, class Compare = Less>
+KOHORT_IMPL_FUNCTION void sort_thread(const Caller& member, const Keys& keys,
+                                      const Compare& compare = {}) {
+  KOHORT_IMPL_EXPECT_OUTPUT(sort_thread, keys);
+  KOHORT_IMPL_EXPECT(!Concepts::View<Compare>, sort_thread, compare,
+                     "is a View; to move values with their keys, call sort_by_key_thread");
+  KOHORT_IMPL_EXPECT_FUNCTION(sort_thread, compare, Impl::ItemOf<Keys>, Impl::ItemOf<Keys>);
   Impl::thread_sort(member, keys, Impl::NoValues{}, compare);
 }
 
-template <Impl::TeamMember Member, Impl::AnyView Keys, Impl::AnyView Values, class Compare = Less>
-KOHORT_FUNCTION void sort_by_key_thread(const Member& member, const Keys& keys,
-                                        const Values& values, const Compare& compare = {}) {
+/// A `sort_by_key_team` by one thread. One thread calls, with all its vector lanes, whatever the
+/// team's other threads do. Needs no scratch, but 64 KiB of stack on a CPU.
+template <Concepts::TeamMember Caller, Concepts::View Keys, Concepts::View Values,
+          class Compare = Less>
+KOHORT_IMPL_FUNCTION void sort_by_key_thread(const Caller& member, const Keys& keys,
+                                             const Values& values, const Compare& compare = {}) {
+  KOHORT_IMPL_EXPECT_OUTPUT(sort_by_key_thread, keys);
+  KOHORT_IMPL_EXPECT_OUTPUT(sort_by_key_thread, values);
+  KOHORT_IMPL_EXPECT_FUNCTION(sort_by_key_thread, compare, Impl::ItemOf<Keys>, Impl::ItemOf<Keys>);
   Impl::thread_sort(member, keys, values, compare);
 }
 

@@ -5,12 +5,13 @@
 // All threads call, and all see the counts on return. `no_bin` is skipped, and any other bin
 // outside the View aborts.
 
-#include <Kohort/impl/counting.hpp>
 #include <Kohort/team.hpp>
+#include <Kohort/tile/impl/counting.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 
-/// The step for `histogram` and `ranked_histogram`. It needs no scratch beyond your counts.
+/// Sizes the shape for histograms. They need no scratch beyond your counts, so a plan may leave it
+/// out.
 template <class T>
 struct Histogram : Impl::Steps<T> {};
 
@@ -20,8 +21,8 @@ struct Accumulate {};
 namespace Impl {
 
 template <class Mode, class Team, class Bins, class Counts, class Visit>
-KOHORT_FUNCTION void count_tile(const Team& team, const Bins& bins, const Counts& counts,
-                                const Visit& visit) {
+KOHORT_IMPL_FUNCTION void count_tile(const Team& team, const Bins& bins, const Counts& counts,
+                                     const Visit& visit) {
   static_assert(is_one_of<Mode, void, Accumulate>,
                 "Kohort::histogram takes Accumulate as its option");
   require_bins<Counts>();
@@ -38,18 +39,21 @@ KOHORT_FUNCTION void count_tile(const Team& team, const Bins& bins, const Counts
 
 }  // namespace Impl
 
+/// Sets `counts(b)` to the number of valid items that equal b, or with the option `Accumulate` adds
+/// it.
 template <class Mode = void, Impl::TeamHandle Team, Impl::AnyTile Bins, Impl::AnyView Counts>
-KOHORT_FUNCTION void histogram(const Team& team, const Bins& bins, const Counts& counts) {
+KOHORT_IMPL_FUNCTION void histogram(const Team& team, const Bins& bins, const Counts& counts) {
   Impl::count_tile<Mode>(team, bins, counts, [](int, auto) {});
 }
 
-/// Also returns each item's rank in its bin. A bin's ranks are distinct but in no set order;
-/// `radix_rank` keeps order.
+/// As `histogram`, and returns each item's rank in its bin. A bin's ranks are distinct but in no
+/// set order; `radix_rank` keeps order.
 template <class Mode = void, Impl::TeamHandle Team, Impl::AnyTile Bins, Impl::AnyView Counts>
-KOHORT_FUNCTION auto ranked_histogram(const Team& team, const Bins& bins, const Counts& counts) {
+KOHORT_IMPL_FUNCTION auto ranked_histogram(const Team& team, const Bins& bins,
+                                           const Counts& counts) {
   auto ranks = bins.template like<typename Counts::non_const_value_type>();
   Impl::count_tile<Mode>(team, bins, counts, [&](int i, auto rank) { ranks[i] = rank; });
-  return ranks;
+  return KOHORT_IMPL_CAPTURED(ranks);
 }
 
 }  // namespace Kohort::inline KOHORT_MODE

@@ -5,7 +5,7 @@
 // `before` and `after` point to the items on either side of the tile's valid ones, or are null
 // where there is none; they are the same in all threads.
 
-#include <Kohort/impl/subgroup_totals.hpp>
+#include <Kohort/tile/impl/subgroup_totals.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 
@@ -18,7 +18,7 @@ namespace Impl {
 /// For each position, the item one position away: the earlier if `Step` is -1, the later if 1.
 /// A position at the tile's edge gets any item.
 template <int Step, class Team, class T, class Layout>
-KOHORT_FUNCTION Tile<T, Layout> neighbours(const Team& team, const Tile<T, Layout>& tile) {
+KOHORT_IMPL_FUNCTION Tile<T, Layout> neighbours(const Team& team, const Tile<T, Layout>& tile) {
   static_assert(!Layout::spans_subgroups,
                 "Kohort: shifts, differences and flags cannot use a Striped tile; load it in the "
                 "default arrangement, or call Kohort::exchange<Kohort::Blocked>");
@@ -32,9 +32,9 @@ KOHORT_FUNCTION Tile<T, Layout> neighbours(const Team& team, const Tile<T, Layou
   const int taking_lane = group.size() - 1 - giving_lane;
 
   auto result = tile.template like<T>();
-  KOHORT_UNROLL
+  KOHORT_IMPL_UNROLL
   for (int row = 0; row < rows; ++row) {
-    KOHORT_UNROLL
+    KOHORT_IMPL_UNROLL
     for (int i = 0; i < run; ++i) {
       if (i != taker) result[row * run + i] = tile[row * run + i + Step];
     }
@@ -63,8 +63,8 @@ KOHORT_FUNCTION Tile<T, Layout> neighbours(const Team& team, const Tile<T, Layou
 
 /// The tile of `pair(item, neighbour)`, with `alone(item)` at the edge if nothing is `outside`.
 template <int Step, class Team, class T, class Layout, class Pair, class Alone>
-KOHORT_FUNCTION auto with_neighbours(const Team& team, const Tile<T, Layout>& tile,
-                                     const T* outside, const Pair& pair, const Alone& alone) {
+KOHORT_IMPL_FUNCTION auto with_neighbours(const Team& team, const Tile<T, Layout>& tile,
+                                          const T* outside, const Pair& pair, const Alone& alone) {
   static_assert(has_room<Team, Neighbours<T>>,
                 "Kohort: shifts, differences and flags need Kohort::Neighbours<T> in the plan");
   require_shape<Team, Tile<T, Layout>>();
@@ -78,7 +78,7 @@ KOHORT_FUNCTION auto with_neighbours(const Team& team, const Tile<T, Layout>& ti
       result[i] = outside != nullptr ? pair(tile[i], *outside) : alone(tile[i]);
     }
   });
-  return result;
+  return KOHORT_IMPL_CAPTURED(result);
 }
 
 template <class T>
@@ -88,25 +88,26 @@ using Outside = const std::type_identity_t<T>*;
 
 /// The tile of each item's predecessor. With nothing before it, the first item stays.
 template <Impl::TeamHandle Team, class T, class Layout>
-KOHORT_FUNCTION Tile<T, Layout> shift_right(const Team& team, const Tile<T, Layout>& tile,
-                                            Impl::Outside<T> before = nullptr) {
+KOHORT_IMPL_FUNCTION Tile<T, Layout> shift_right(const Team& team, const Tile<T, Layout>& tile,
+                                                 Impl::Outside<T> before = nullptr) {
   return Impl::with_neighbours<-1>(
       team, tile, before, [](const T&, const T& other) { return other; }, Identity{});
 }
 
 /// The tile of each item's successor. With nothing after it, the last item stays.
 template <Impl::TeamHandle Team, class T, class Layout>
-KOHORT_FUNCTION Tile<T, Layout> shift_left(const Team& team, const Tile<T, Layout>& tile,
-                                           Impl::Outside<T> after = nullptr) {
+KOHORT_IMPL_FUNCTION Tile<T, Layout> shift_left(const Team& team, const Tile<T, Layout>& tile,
+                                                Impl::Outside<T> after = nullptr) {
   return Impl::with_neighbours<1>(
       team, tile, after, [](const T&, const T& other) { return other; }, Identity{});
 }
 
 /// The tile of `op(item, predecessor)`. With nothing before it, the first item stays.
 template <Impl::TeamHandle Team, class T, class Layout, class Op = Minus>
-KOHORT_FUNCTION Tile<T, Layout> adjacent_difference(const Team& team, const Tile<T, Layout>& tile,
-                                                    Impl::Outside<T> before = nullptr,
-                                                    const Op& op = {}) {
+KOHORT_IMPL_FUNCTION Tile<T, Layout> adjacent_difference(const Team& team,
+                                                         const Tile<T, Layout>& tile,
+                                                         Impl::Outside<T> before = nullptr,
+                                                         const Op& op = {}) {
   Impl::require_callable<typename Team::backend_type, const Op, const T, const T>();
   return Impl::with_neighbours<-1>(
       team, tile, before,
@@ -115,9 +116,9 @@ KOHORT_FUNCTION Tile<T, Layout> adjacent_difference(const Team& team, const Tile
 
 /// Flags the items that do not equal their predecessor, or have none.
 template <Impl::TeamHandle Team, class T, class Layout, class Equal = EqualTo>
-KOHORT_FUNCTION Tile<bool, Layout> head_flags(const Team& team, const Tile<T, Layout>& tile,
-                                              Impl::Outside<T> before = nullptr,
-                                              const Equal& equal = {}) {
+KOHORT_IMPL_FUNCTION Tile<bool, Layout> head_flags(const Team& team, const Tile<T, Layout>& tile,
+                                                   Impl::Outside<T> before = nullptr,
+                                                   const Equal& equal = {}) {
   Impl::require_callable<typename Team::backend_type, const Equal, const T, const T>();
   return Impl::with_neighbours<-1>(
       team, tile, before, [&](const T& item, const T& other) { return !equal(other, item); },
@@ -126,9 +127,9 @@ KOHORT_FUNCTION Tile<bool, Layout> head_flags(const Team& team, const Tile<T, La
 
 /// Flags the items that do not equal their successor, or have none.
 template <Impl::TeamHandle Team, class T, class Layout, class Equal = EqualTo>
-KOHORT_FUNCTION Tile<bool, Layout> tail_flags(const Team& team, const Tile<T, Layout>& tile,
-                                              Impl::Outside<T> after = nullptr,
-                                              const Equal& equal = {}) {
+KOHORT_IMPL_FUNCTION Tile<bool, Layout> tail_flags(const Team& team, const Tile<T, Layout>& tile,
+                                                   Impl::Outside<T> after = nullptr,
+                                                   const Equal& equal = {}) {
   Impl::require_callable<typename Team::backend_type, const Equal, const T, const T>();
   return Impl::with_neighbours<1>(
       team, tile, after, [&](const T& item, const T& other) { return !equal(item, other); },

@@ -4,8 +4,8 @@
 // Stable radix sorts of a tile of integers, floats or doubles, in place and in any arrangement.
 // All threads call. The comparator is Less, the default, or Greater.
 
-#include <Kohort/impl/digit_ranker.hpp>
-#include <Kohort/impl/sort_tiles.hpp>
+#include <Kohort/tile/impl/digit_ranker.hpp>
+#include <Kohort/tile/impl/sort_tiles.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 
@@ -32,19 +32,19 @@ namespace Impl {
 
 /// Ranks one digit. Invalid items take the last digit, and so stay behind the valid ones.
 template <class Team, class Keys, class Order>
-KOHORT_FUNCTION auto rank_digit(const Team& team, const Keys& keys, const Digit<Order>& digit,
-                                bool stable) {
+KOHORT_IMPL_FUNCTION auto rank_digit(const Team& team, const Keys& keys, const Digit<Order>& digit,
+                                     bool stable) {
   using Ranker = DigitRanker<typename Team::backend_type, Team::threads, Team::items>;
   auto ranks = keys.template like<int>();
   Ranker::rank(
       team, ranks, [&](int i) { return keys.valid(i) ? digit(keys[i]) : Ranker::digits - 1U; },
       stable, [](int, int, int) {});
-  return ranks;
+  return KOHORT_IMPL_CAPTURED(ranks);
 }
 
 template <class Order, class Team, class Keys, class Values>
-KOHORT_FUNCTION void radix_sort_tiles(const Team& team, Keys& keys, Values& values,
-                                      const BitRange& bits) {
+KOHORT_IMPL_FUNCTION void radix_sort_tiles(const Team& team, Keys& keys, Values& values,
+                                           const BitRange& bits) {
   using Key = typename Keys::value_type;
   using Backend = typename Team::backend_type;
   static_assert(RadixKey<Key>,
@@ -79,7 +79,7 @@ KOHORT_FUNCTION void radix_sort_tiles(const Team& team, Keys& keys, Values& valu
     }
     auto moved_values = if_values(values, to_ranked);
 
-    KOHORT_NO_UNROLL
+    KOHORT_IMPL_NO_UNROLL
     for (int first = bits.first;; first += digit_bits) {
       const auto ranks = rank_digit(team, moved_keys, Digit<Order>(bits, first, digit_bits),
                                     !any_start || first != bits.first);
@@ -99,33 +99,37 @@ concept RadixCompare = is_one_of<Compare, Less, Greater>;
 
 }  // namespace Impl
 
-/// Sorts the valid keys by `bits`. The two zeros are equal; NaNs go beyond the infinity of their
-/// sign.
+/// Sorts the valid keys by `bits`, and aborts if those lie outside the key. The two zeros are
+/// equal; NaNs go beyond the infinity of their sign. Needs `RadixSort<Key>`.
 template <Impl::TeamHandle Team, class Key, class Layout, Impl::RadixCompare Compare = Less>
-KOHORT_FUNCTION void radix_sort(const Team& team, Tile<Key, Layout>& keys, const BitRange& bits,
-                                Compare = {}) {
+KOHORT_IMPL_FUNCTION void radix_sort(const Team& team, Tile<Key, Layout>& keys,
+                                     const BitRange& bits, Compare = {}) {
   Impl::NoValues none;
   Impl::radix_sort_tiles<Impl::RadixOrderOf<Compare>>(team, keys, none, bits);
 }
 
+/// The same by the whole key.
 template <Impl::TeamHandle Team, class Key, class Layout, Impl::RadixCompare Compare = Less>
-KOHORT_FUNCTION void radix_sort(const Team& team, Tile<Key, Layout>& keys, Compare compare = {}) {
+KOHORT_IMPL_FUNCTION void radix_sort(const Team& team, Tile<Key, Layout>& keys,
+                                     Compare compare = {}) {
   Kohort::radix_sort(team, keys, Impl::all_bits<Key>(), compare);
 }
 
-/// The same, moving each value with its key.
+/// As `radix_sort`, moving each value with its key. Needs `RadixSort<Key, Value>`.
 template <Impl::TeamHandle Team, class Key, class Layout, class Value, class ValueLayout,
           Impl::RadixCompare Compare = Less>
-KOHORT_FUNCTION void radix_sort_by_key(const Team& team, Tile<Key, Layout>& keys,
-                                       Tile<Value, ValueLayout>& values, const BitRange& bits,
-                                       Compare = {}) {
+KOHORT_IMPL_FUNCTION void radix_sort_by_key(const Team& team, Tile<Key, Layout>& keys,
+                                            Tile<Value, ValueLayout>& values, const BitRange& bits,
+                                            Compare = {}) {
   Impl::radix_sort_tiles<Impl::RadixOrderOf<Compare>>(team, keys, values, bits);
 }
 
+/// The same by the whole key.
 template <Impl::TeamHandle Team, class Key, class Layout, class Value, class ValueLayout,
           Impl::RadixCompare Compare = Less>
-KOHORT_FUNCTION void radix_sort_by_key(const Team& team, Tile<Key, Layout>& keys,
-                                       Tile<Value, ValueLayout>& values, Compare compare = {}) {
+KOHORT_IMPL_FUNCTION void radix_sort_by_key(const Team& team, Tile<Key, Layout>& keys,
+                                            Tile<Value, ValueLayout>& values,
+                                            Compare compare = {}) {
   Kohort::radix_sort_by_key(team, keys, values, Impl::all_bits<Key>(), compare);
 }
 
@@ -133,8 +137,8 @@ KOHORT_FUNCTION void radix_sort_by_key(const Team& team, Tile<Key, Layout>& keys
 /// digit (8 bits, or fewer in a team of over 16 subgroups) takes one pass, and in
 /// SubgroupStriped<1> no exchange.
 template <Impl::TeamHandle Team, class Key, class Layout, Impl::RadixCompare Compare = Less>
-KOHORT_FUNCTION Tile<int, Layout> radix_rank(const Team& team, const Tile<Key, Layout>& keys,
-                                             const BitRange& bits, Compare compare = {}) {
+KOHORT_IMPL_FUNCTION Tile<int, Layout> radix_rank(const Team& team, const Tile<Key, Layout>& keys,
+                                                  const BitRange& bits, Compare compare = {}) {
   using Backend = typename Team::backend_type;
   static_assert(Impl::has_room<Team, RadixRank<Key>>,
                 "Kohort::radix_rank: the plan has no room; add Kohort::RadixRank<Key> to it");
@@ -155,9 +159,10 @@ KOHORT_FUNCTION Tile<int, Layout> radix_rank(const Team& team, const Tile<Key, L
   return scatter(team, positions, origins);
 }
 
+/// The same by the whole key.
 template <Impl::TeamHandle Team, class Key, class Layout, Impl::RadixCompare Compare = Less>
-KOHORT_FUNCTION Tile<int, Layout> radix_rank(const Team& team, const Tile<Key, Layout>& keys,
-                                             Compare compare = {}) {
+KOHORT_IMPL_FUNCTION Tile<int, Layout> radix_rank(const Team& team, const Tile<Key, Layout>& keys,
+                                                  Compare compare = {}) {
   return Kohort::radix_rank(team, keys, Impl::all_bits<Key>(), compare);
 }
 

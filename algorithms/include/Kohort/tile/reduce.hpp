@@ -2,10 +2,10 @@
 #pragma once
 
 // Reductions of a tile. All threads call, and all get the result. Operands keep their order unless
-// the operator is commutative, and only then may the tile be Striped.
+// the operator is commutative, and only then may `reduce` take a Striped tile.
 
-#include <Kohort/impl/tile_scan.hpp>
 #include <Kohort/located.hpp>
+#include <Kohort/tile/impl/scan.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 
@@ -21,14 +21,14 @@ inline constexpr bool folds_in_scratch = Backend::width > 1 &&
 
 /// Combines one value from every thread, in any order.
 template <class Team, class T, class Op>
-KOHORT_FUNCTION T fold_in_scratch(const Team& team, T value, const Op& op) {
+KOHORT_IMPL_FUNCTION T fold_in_scratch(const Team& team, T value, const Op& op) {
   const auto group = team.subgroup();
   auto* values = reinterpret_cast<T*>(team.impl_scratch());
   team.barrier();
   if (group.id() != 0) values[team.rank()] = value;
   team.barrier();
   if (group.id() == 0) {
-    KOHORT_UNROLL
+    KOHORT_IMPL_UNROLL
     for (int other = 1; other < Team::subgroups; ++other) {
       value = static_cast<T>(op(value, values[other * group.width + group.lane()]));
     }
@@ -62,19 +62,42 @@ struct Joining {
   const Reducer& reducer;
 
   template <class T>
-  KOHORT_FUNCTION T operator()(T a, const T& b) const {
+  KOHORT_IMPL_FUNCTION T operator()(T a, const T& b) const {
     reducer.join(a, b);
     return a;
   }
+
+  /// An item joined to the identity. A NaN that began a run would hide the run from Kokkos::Min.
+  template <class T>
+  KOHORT_IMPL_FUNCTION T start(const T& item) const {
+    T identity;
+    reducer.init(identity);
+    return (*this)(identity, item);
+  }
 };
 
+template <class Op>
+inline constexpr bool is_joining = false;
+template <class Reducer>
+inline constexpr bool is_joining<Joining<Reducer>> = true;
+
 template <class Result, class Team, class Tile, class Op>
-KOHORT_FUNCTION Partial<Result, Op> reduce_items(const Team& team, const Tile& tile, const Op& op) {
+KOHORT_IMPL_FUNCTION Partial<Result, Op> reduce_items(const Team& team, const Tile& tile,
+                                                      const Op& op) {
   static_assert(has_room<Team, Reduce<Result>>,
                 "Kohort::reduce: the plan has no room; add Kohort::Reduce<T> to it");
   require_shape<Team, Tile>();
   using Backend = typename Team::backend_type;
-  const auto item = [&](int i) { return tile[i]; };
+  const auto item = [&](int i) {
+    if constexpr (is_joining<Op> && !std::is_integral_v<Result>) {
+      const auto own = static_cast<Result>(tile[i]);
+      // On a CPU, joining every number costs less than a test of its index.
+      constexpr int every = !Backend::is_gpu && has_nans<Result> ? 1 : Tile::layout_type::run;
+      return i % every == 0 ? op.start(own) : own;
+    } else {
+      return tile[i];
+    }
+  };
   if constexpr (folds_in_scratch<Backend, Team::threads, Result> && is_commutative<Op, Result> &&
                 !Backend::template can_reduce<Result, Op>) {
     if (tile.full()) {
@@ -89,15 +112,15 @@ KOHORT_FUNCTION Partial<Result, Op> reduce_items(const Team& team, const Tile& t
 
 /// The combination of the valid items, of which there must be at least one.
 template <Impl::TeamHandle Team, class T, class Layout, Impl::Combines<T> Op = Plus>
-KOHORT_FUNCTION T reduce(const Team& team, const Tile<T, Layout>& tile, const Op& op = {}) {
-  KOHORT_CHECK(tile.count() > 0, "Kohort::reduce: the tile is empty; give an initial value");
+KOHORT_IMPL_FUNCTION T reduce(const Team& team, const Tile<T, Layout>& tile, const Op& op = {}) {
+  KOHORT_IMPL_CHECK(tile.count() > 0, "Kohort::reduce: the tile is empty; give an initial value");
   return Impl::reduce_items<T>(team, tile, op).value();
 }
 
 /// The combination of `initial` and the valid items, in the tile's type.
 template <Impl::TeamHandle Team, class T, class Layout, class Op = Plus>
-KOHORT_FUNCTION T reduce(const Team& team, const Tile<T, Layout>& tile,
-                         const std::type_identity_t<T>& initial, const Op& op = {}) {
+KOHORT_IMPL_FUNCTION T reduce(const Team& team, const Tile<T, Layout>& tile,
+                              const std::type_identity_t<T>& initial, const Op& op = {}) {
   Impl::Partial<T, Op> result(initial);
   result.add(Impl::reduce_items<T>(team, tile, op), op);
   return result.value();
@@ -107,8 +130,9 @@ KOHORT_FUNCTION T reduce(const Team& team, const Tile<T, Layout>& tile,
 /// thread's own variable, and also returns the result.
 template <Impl::TeamHandle Team, class T, class Layout, class Reducer>
   requires(Kokkos::is_reducer_v<Reducer>)
-KOHORT_FUNCTION typename Reducer::value_type reduce(const Team& team, const Tile<T, Layout>& tile,
-                                                    const Reducer& reducer) {
+KOHORT_IMPL_FUNCTION typename Reducer::value_type reduce(const Team& team,
+                                                         const Tile<T, Layout>& tile,
+                                                         const Reducer& reducer) {
   using Value = typename Reducer::value_type;
   Value result;
   reducer.init(result);
@@ -117,10 +141,11 @@ KOHORT_FUNCTION typename Reducer::value_type reduce(const Team& team, const Tile
   return reducer.reference();
 }
 
-/// The first smallest valid item and its position; position -1 for an empty tile.
+/// The first smallest valid item and its position; position -1 for an empty tile. Under `Less` and
+/// `Greater` NaNs are skipped, and if all are NaN the position is 0.
 template <Impl::TeamHandle Team, class T, class Layout, class Compare = Less>
-KOHORT_FUNCTION Located<T> arg_min(const Team& team, const Tile<T, Layout>& tile,
-                                   const Compare& compare = {}) {
+KOHORT_IMPL_FUNCTION Located<T> arg_min(const Team& team, const Tile<T, Layout>& tile,
+                                        const Compare& compare = {}) {
   static_assert(
       Impl::has_room<Team, ArgReduce<T>>,
       "Kohort::arg_min and arg_max: the plan has no room; add Kohort::ArgReduce<T> to it");
@@ -134,10 +159,10 @@ KOHORT_FUNCTION Located<T> arg_min(const Team& team, const Tile<T, Layout>& tile
   return best;
 }
 
-/// The first largest valid item and its position; position -1 for an empty tile.
+/// As `arg_min`, for the first largest item.
 template <Impl::TeamHandle Team, class T, class Layout, class Compare = Less>
-KOHORT_FUNCTION Located<T> arg_max(const Team& team, const Tile<T, Layout>& tile,
-                                   const Compare& compare = {}) {
+KOHORT_IMPL_FUNCTION Located<T> arg_max(const Team& team, const Tile<T, Layout>& tile,
+                                        const Compare& compare = {}) {
   Impl::require_callable<typename Team::backend_type, const Compare, const T, const T>();
   return arg_min(team, tile, Impl::Reversed<Compare>{compare});
 }

@@ -3,9 +3,9 @@
 
 // Expanding counts into items, so that a team shares out uneven runs of work evenly.
 
-#include <Kohort/impl/search.hpp>
 #include <Kohort/impl/staging.hpp>
-#include <Kohort/impl/tile_scan.hpp>
+#include <Kohort/thread/search.hpp>
+#include <Kohort/tile/impl/scan.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 
@@ -17,7 +17,7 @@ struct RunLengthDecode : Impl::Step<T> {
   template <class Backend, int Threads, int Items>
   static constexpr std::size_t scratch_bytes = Impl::round_up(std::size_t{Threads} * Items *
                                                                   sizeof(T),
-                                                              Impl::widest_word) +
+                                                              Impl::widest_access) +
                                                std::size_t{Threads} * Items * sizeof(std::int64_t);
 };
 
@@ -36,22 +36,23 @@ struct DecodedTile {
 template <class T, class Layout>
 class DecodedRuns {
  public:
-  KOHORT_FUNCTION DecodedRuns(const Tile<T, Layout>& values,
-                              const Tile<std::int64_t, Layout>& starts, std::int64_t size)
+  /// @internal
+  KOHORT_IMPL_FUNCTION DecodedRuns(const Tile<T, Layout>& values,
+                                   const Tile<std::int64_t, Layout>& starts, std::int64_t size)
       : m_values(values), m_starts(starts), m_size(size) {}
 
   /// The sum of the counts.
-  KOHORT_FUNCTION std::int64_t size() const { return m_size; }
+  KOHORT_IMPL_FUNCTION std::int64_t size() const { return m_size; }
 
-  /// A tile of the sequence from item `first` on, Striped unless another arrangement is named.
-  /// All threads call. Other steps may run between two calls.
+  /// A tile of the sequence from item `first` on, Striped unless another arrangement is named. All
+  /// threads call. Other steps may run between two calls. Needs `RunLengthDecode<T>`.
   template <class Arrangement = Striped, Impl::TeamHandle Team>
-  KOHORT_FUNCTION auto window(const Team& team, std::int64_t first) const {
+  KOHORT_IMPL_FUNCTION auto window(const Team& team, std::int64_t first) const {
     using Window = typename Layout::template Rearranged<Arrangement>;
-    KOHORT_CHECK(first >= 0, "Kohort::run_length_decode: a window cannot start at {}", first);
+    KOHORT_IMPL_CHECK(first >= 0, "Kohort::run_length_decode: a window cannot start at {}", first);
     auto* values = reinterpret_cast<T*>(team.impl_scratch());
     auto* starts = reinterpret_cast<std::int64_t*>(
-        team.impl_scratch() + Impl::round_up(Layout::size * sizeof(T), Impl::widest_word));
+        team.impl_scratch() + Impl::round_up(Layout::size * sizeof(T), Impl::widest_access));
     team.barrier();
     for_each_index(m_values, [&](int i) {
       values[m_values.position(i)] = m_values[i];
@@ -71,7 +72,7 @@ class DecodedRuns {
       decoded.values[i] = values[next - 1];
       decoded.offsets[i] = item - starts[next - 1];
     });
-    return decoded;
+    return KOHORT_IMPL_CAPTURED(decoded);
   }
 
  private:
@@ -82,12 +83,12 @@ class DecodedRuns {
 
 }  // namespace Impl
 
-/// Decodes tiles of values and of counts, which may be zero, in any arrangement but Striped.
-/// All threads call.
+/// The sequence in which each value stands as often as its count says; read it by `window`. Counts
+/// may be zero, and the tiles in any arrangement but Striped. All threads call.
 template <Impl::TeamHandle Team, class T, class Layout, Impl::AnyTile Counts>
-KOHORT_FUNCTION Impl::DecodedRuns<T, Layout> run_length_decode(const Team& team,
-                                                               const Tile<T, Layout>& values,
-                                                               const Counts& counts) {
+KOHORT_IMPL_FUNCTION Impl::DecodedRuns<T, Layout> run_length_decode(const Team& team,
+                                                                    const Tile<T, Layout>& values,
+                                                                    const Counts& counts) {
   static_assert(
       Impl::has_room<Team, RunLengthDecode<T>>,
       "Kohort::run_length_decode: the plan has no room; add Kohort::RunLengthDecode<T> to it");
@@ -97,7 +98,7 @@ KOHORT_FUNCTION Impl::DecodedRuns<T, Layout> run_length_decode(const Team& team,
   Impl::require_matching(values, counts);
   const auto count = [&](int i) {
     const auto length = static_cast<std::int64_t>(counts[i]);
-    KOHORT_CHECK(length >= 0, "Kohort::run_length_decode: a count is {}", length);
+    KOHORT_IMPL_CHECK(length >= 0, "Kohort::run_length_decode: a count is {}", length);
     return length;
   };
   auto starts = values.template like<std::int64_t>();

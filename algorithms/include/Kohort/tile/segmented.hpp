@@ -4,6 +4,7 @@
 // Scans and reductions that start afresh at each flagged item, in any arrangement but Striped.
 // All threads call. `heads` is a tile of flags, such as `head_flags` gives.
 
+#include <Kohort/common/segment.hpp>
 #include <Kohort/tile/neighbours.hpp>
 #include <Kohort/tile/select.hpp>
 
@@ -20,15 +21,17 @@ struct SegmentedReduce : Impl::Steps<T, SegmentedScan<T>, Neighbours<bool>, Sele
 namespace Impl {
 
 template <class Team, class T, class Layout, class Item, class Op, class Visit>
-KOHORT_FUNCTION T scan_segments(const Team& team, const Tile<T, Layout>& tile, const Item& item,
-                                const T* carry, const Op& op, const Visit& visit) {
+KOHORT_IMPL_FUNCTION T scan_segments(const Team& team, const Tile<T, Layout>& tile,
+                                     const Item& item, const T* carry, const Op& op,
+                                     const Visit& visit) {
   static_assert(has_room<Team, SegmentedScan<T>>,
                 "Kohort: segmented scans need Kohort::SegmentedScan<T> in the plan");
   require_shape<Team, Tile<T, Layout>>();
   require_callable<typename Team::backend_type, const Op, const T, const T>();
-  using Prefix = Partial<Segment<T>, SegmentedOp<Op>>;
+  using Join = SegmentedOp<const Op&>;
+  using Prefix = Partial<Segment<T>, Join>;
   const Prefix prefix = carry != nullptr ? Prefix({*carry, false}) : Prefix();
-  return scan_tile(team, tile, item, prefix, SegmentedOp<Op>{op}, visit).value().value;
+  return scan_tile(team, tile, item, prefix, Join{op}, visit).value().value;
 }
 
 }  // namespace Impl
@@ -36,9 +39,9 @@ KOHORT_FUNCTION T scan_segments(const Team& team, const Tile<T, Layout>& tile, c
 /// Each valid item becomes the combination of its segment's items up to it. Items before the first
 /// head continue from `*carry`, if there is one. Returns the last segment's total: the next carry.
 template <Impl::TeamHandle Team, class T, class Layout, Impl::AnyTile Flags, class Op = Plus>
-KOHORT_FUNCTION T segmented_inclusive_scan(const Team& team, Tile<T, Layout>& tile,
-                                           const Flags& heads, const Op& op = {},
-                                           Impl::Outside<T> carry = nullptr) {
+KOHORT_IMPL_FUNCTION T segmented_inclusive_scan(const Team& team, Tile<T, Layout>& tile,
+                                                const Flags& heads, const Op& op = {},
+                                                Impl::Outside<T> carry = nullptr) {
   using Segment = Impl::Segment<T>;
   Impl::require_matching(tile, heads);
   return Impl::scan_segments(
@@ -52,10 +55,11 @@ KOHORT_FUNCTION T segmented_inclusive_scan(const Team& team, Tile<T, Layout>& ti
 /// Each valid item becomes the combination of `initial` and its segment's items before it. Items
 /// before the first head continue from `*carry`, or else from `initial`. Returns the next carry.
 template <Impl::TeamHandle Team, class T, class Layout, Impl::AnyTile Flags, class Op = Plus>
-KOHORT_FUNCTION T segmented_exclusive_scan(const Team& team, Tile<T, Layout>& tile,
-                                           const Flags& heads,
-                                           const std::type_identity_t<T>& initial,
-                                           const Op& op = {}, Impl::Outside<T> carry = nullptr) {
+KOHORT_IMPL_FUNCTION T segmented_exclusive_scan(const Team& team, Tile<T, Layout>& tile,
+                                                const Flags& heads,
+                                                const std::type_identity_t<T>& initial,
+                                                const Op& op = {},
+                                                Impl::Outside<T> carry = nullptr) {
   using Segment = Impl::Segment<T>;
   Impl::require_matching(tile, heads);
   const T first = carry != nullptr ? *carry : initial;
@@ -74,8 +78,8 @@ KOHORT_FUNCTION T segmented_exclusive_scan(const Team& team, Tile<T, Layout>& ti
 /// The tile of each segment's total, in order; its count is the number of segments. The first item
 /// begins a segment, flagged or not.
 template <Impl::TeamHandle Team, class T, class Layout, Impl::AnyTile Flags, class Op = Plus>
-KOHORT_FUNCTION Tile<T, Layout> segmented_reduce(const Team& team, Tile<T, Layout> tile,
-                                                 const Flags& heads, const Op& op = {}) {
+KOHORT_IMPL_FUNCTION Tile<T, Layout> segmented_reduce(const Team& team, Tile<T, Layout> tile,
+                                                      const Flags& heads, const Op& op = {}) {
   static_assert(
       Impl::has_room<Team, SegmentedReduce<T>>,
       "Kohort::segmented_reduce: the plan has no room; add Kohort::SegmentedReduce<T> to it");

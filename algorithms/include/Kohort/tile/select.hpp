@@ -6,7 +6,7 @@
 
 #include <Kohort/exchange.hpp>
 #include <Kohort/impl/selection.hpp>
-#include <Kohort/impl/tile_scan.hpp>
+#include <Kohort/tile/impl/scan.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 
@@ -19,8 +19,8 @@ namespace Impl {
 /// Calls `visit(i, rank)` for each valid item, where `rank` counts the flagged items before it.
 /// Returns the number of flagged items.
 template <class Team, class Tile, class Flags, class Visit>
-KOHORT_FUNCTION int rank_flagged(const Team& team, const Tile& tile, const Flags& flags,
-                                 const Visit& visit) {
+KOHORT_IMPL_FUNCTION int rank_flagged(const Team& team, const Tile& tile, const Flags& flags,
+                                      const Visit& visit) {
   return scan_tile(
              team, tile, [&](int i) { return flags[i] ? 1 : 0; }, Partial<int, Plus>(), Plus{},
              [&](int i, int before, int) { visit(i, before); })
@@ -28,7 +28,7 @@ KOHORT_FUNCTION int rank_flagged(const Team& team, const Tile& tile, const Flags
 }
 
 template <class Team, class T, class Layout>
-KOHORT_FUNCTION void require_select_room() {
+KOHORT_IMPL_FUNCTION void require_select_room() {
   static_assert(has_room<Team, Select<T>>,
                 "Kohort::select and partition: the plan has no room; add Kohort::Select<T> to it");
   require_shape<Team, Tile<T, Layout>>();
@@ -39,7 +39,7 @@ KOHORT_FUNCTION void require_select_room() {
 /// Moves the selected items to the front, in order, and sets the tile's count to their number,
 /// which it returns.
 template <Impl::TeamHandle Team, class T, class Layout, class Keep>
-KOHORT_FUNCTION int select(const Team& team, Tile<T, Layout>& tile, const Keep& keep) {
+KOHORT_IMPL_FUNCTION int select(const Team& team, Tile<T, Layout>& tile, const Keep& keep) {
   Impl::require_select_room<Team, T, Layout>();
   int count = 0;
   if constexpr (Team::threads == 1 && !Layout::spans_subgroups) {
@@ -57,7 +57,7 @@ KOHORT_FUNCTION int select(const Team& team, Tile<T, Layout>& tile, const Keep& 
 /// Moves the selected items to the front and the others behind them, both in order. Returns the
 /// number selected.
 template <Impl::TeamHandle Team, class T, class Layout, class Keep>
-KOHORT_FUNCTION int partition(const Team& team, Tile<T, Layout>& tile, const Keep& keep) {
+KOHORT_IMPL_FUNCTION int partition(const Team& team, Tile<T, Layout>& tile, const Keep& keep) {
   Impl::require_select_room<Team, T, Layout>();
   const auto flags = Impl::selected_items(tile, keep);
   auto ranks = tile.template like<int>();

@@ -17,7 +17,7 @@ __device__ void kohort_needs_a_function_callable_on_the_device(Function& functio
 /// to a host-only one, silently in a system header, but rejects the same call from a device
 /// function.
 template <class Backend, class Function, class... Arguments>
-KOHORT_FUNCTION void require_callable() {
+KOHORT_IMPL_FUNCTION void require_callable() {
 #if defined(__CUDA_ARCH__) && defined(__NVCC__)
   if constexpr (Backend::is_gpu) {
     (void)&kohort_needs_a_function_callable_on_the_device<Function, Arguments...>;
@@ -31,7 +31,7 @@ struct Guarded {
   Function function;
 
   template <class A, class B>
-  KOHORT_FUNCTION auto operator()(const A& a, const B& b) const {
+  KOHORT_IMPL_FUNCTION auto operator()(const A& a, const B& b) const {
     require_callable<Backend, const Function, const A, const B>();
     return function(a, b);
   }
@@ -46,7 +46,7 @@ __device__ void kohort_needs_an_iterator_usable_on_the_device(Iterator& iterator
 
 /// The same guard for an iterator's subscript.
 template <class Backend, class Iterator>
-KOHORT_FUNCTION void require_subscript() {
+KOHORT_IMPL_FUNCTION void require_subscript() {
 #if defined(__CUDA_ARCH__) && defined(__NVCC__)
   if constexpr (Backend::is_gpu) {
     (void)&kohort_needs_an_iterator_usable_on_the_device<Iterator>;

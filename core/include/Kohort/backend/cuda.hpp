@@ -3,8 +3,9 @@
 
 // The CUDA back end: a subgroup is a warp, and a team's threads are its whole block.
 
+#include <Kohort/backend/cuda_hints.hpp>
+#include <Kohort/backend/operator_names.hpp>
 #include <Kohort/backend/portable.hpp>
-#include <Kohort/operators.hpp>
 
 #ifdef KOKKOS_ENABLE_CUDA
 
@@ -20,63 +21,47 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-struct CudaBackend : PortableBackend<true> {
+struct CudaBackend : VisibleLanesBackend {
   static constexpr int width = 32;
-  static constexpr bool sees_vector_lanes = true;
-#if defined(KOKKOS_ARCH_VOLTA70) || defined(KOKKOS_ARCH_AMPERE80) || \
-    defined(KOKKOS_ARCH_HOPPER90) || defined(KOKKOS_ARCH_BLACKWELL100)
-  static constexpr int resident_threads = 2048;
-#else
-  static constexpr int resident_threads = 1024;
-#endif
+  static constexpr Architecture architecture = architectures[nvidia_architecture];
 
   template <class Member>
-  KOHORT_FUNCTION static int thread_rank(const Member&) {
+  KOHORT_IMPL_FUNCTION static int thread_rank(const Member&) {
     KOHORT_IMPL_ON_CUDA(return static_cast<int>(threadIdx.y * blockDim.x + threadIdx.x));
   }
 
   template <class Member>
-  KOHORT_FUNCTION static int thread_count(const Member&) {
+  KOHORT_IMPL_FUNCTION static int thread_count(const Member&) {
     KOHORT_IMPL_ON_CUDA(return static_cast<int>(blockDim.y * blockDim.x));
   }
 
   template <class Member>
-  KOHORT_FUNCTION static bool has_hidden_lanes(const Member&) {
-    return false;
-  }
-
-  template <class Member, class Work>
-  KOHORT_FUNCTION static void once_per_thread(const Member&, const Work& work) {
-    work();
-  }
-
-  template <class Member>
-  KOHORT_FUNCTION static void barrier(const Member&) {
+  KOHORT_IMPL_FUNCTION static void barrier(const Member&) {
     KOHORT_IMPL_ON_CUDA(__syncthreads());
   }
 
   template <class Member>
-  KOHORT_FUNCTION static int vector_length(const Member&) {
+  KOHORT_IMPL_FUNCTION static int vector_length(const Member&) {
     KOHORT_IMPL_ON_CUDA(return static_cast<int>(blockDim.x));
   }
 
   // Not a template, so a kernel has one such array however many algorithms and types it uses.
-  KOHORT_FUNCTION static char* static_storage() {
+  KOHORT_IMPL_FUNCTION static char* static_storage() {
     KOHORT_IMPL_ON_CUDA(
         __shared__ __align__(static_storage_alignment) char bytes[static_storage_bytes];
         return bytes);
   }
 
-  KOHORT_FUNCTION static char* as_fast_scratch(char* address) {
+  KOHORT_IMPL_FUNCTION static char* as_fast_scratch(char* address) {
     KOHORT_IMPL_ON_CUDA(__builtin_assume(__isShared(address)); return address);
   }
 
-  KOHORT_FUNCTION static bool is_scratch(const void* address) {
+  KOHORT_IMPL_FUNCTION static bool is_scratch(const void* address) {
     KOHORT_IMPL_ON_CUDA(return __isShared(address) != 0);
   }
 
   template <class Integer>
-  KOHORT_FUNCTION static Integer unhoisted(Integer value) {
+  KOHORT_IMPL_FUNCTION static Integer unhoisted(Integer value) {
 #ifdef __CUDA_ARCH__
     if constexpr (sizeof(Integer) == sizeof(int)) {
       asm volatile("" : "+r"(value));
@@ -88,31 +73,32 @@ struct CudaBackend : PortableBackend<true> {
   }
 
   // RangePolicy puts threads on y and MDRangePolicy anywhere, so the lane comes from its register.
-  KOHORT_FUNCTION static int lane() {
+  KOHORT_IMPL_FUNCTION static int lane() {
     KOHORT_IMPL_ON_CUDA(int id; asm("mov.u32 %0, %%laneid;"
                                     : "=r"(id));
                         __builtin_assume(id >= 0 && id < width); return id);
   }
 
-  KOHORT_FUNCTION static Mask all_lanes() { return 0xffffffffU; }
-  KOHORT_FUNCTION static Mask active_lanes() { KOHORT_IMPL_ON_CUDA(return __activemask()); }
-  KOHORT_FUNCTION static void sync(Mask mask) { KOHORT_IMPL_ON_CUDA(__syncwarp(mask)); }
+  KOHORT_IMPL_FUNCTION static Mask all_lanes() { return 0xffffffffU; }
+  KOHORT_IMPL_FUNCTION static Mask active_lanes() { KOHORT_IMPL_ON_CUDA(return __activemask()); }
+  KOHORT_IMPL_FUNCTION static void sync(Mask mask) { KOHORT_IMPL_ON_CUDA(__syncwarp(mask)); }
 
-  KOHORT_FUNCTION static std::uint32_t shuffle(Mask mask, std::uint32_t word, int source) {
+  KOHORT_IMPL_FUNCTION static std::uint32_t shuffle(Mask mask, std::uint32_t word, int source) {
     KOHORT_IMPL_ON_CUDA(return __shfl_sync(mask, word, source));
   }
 
-  KOHORT_FUNCTION static std::uint32_t shuffle_up(Mask mask, std::uint32_t word, int distance) {
+  KOHORT_IMPL_FUNCTION static std::uint32_t shuffle_up(Mask mask, std::uint32_t word,
+                                                       int distance) {
     KOHORT_IMPL_ON_CUDA(return __shfl_up_sync(mask, word, distance));
   }
 
-  KOHORT_FUNCTION static Mask ballot(Mask mask, bool predicate) {
+  KOHORT_IMPL_FUNCTION static Mask ballot(Mask mask, bool predicate) {
     KOHORT_IMPL_ON_CUDA(return __ballot_sync(mask, predicate));
   }
 
   // From C++ the compiler tests each bit twice, in five instructions where two or three will do.
   // With a mask that is no constant, ptxas 13.0 runs out of predicate registers on this code.
-  KOHORT_FUNCTION static Mask agree(std::uint32_t word, std::uint32_t bit) {
+  KOHORT_IMPL_FUNCTION static Mask agree(std::uint32_t word, std::uint32_t bit) {
     KOHORT_IMPL_ON_CUDA(Mask same; asm volatile("{ .reg .pred is_clear;"
                                                 "setp.eq.u32 is_clear, %1, 0;"
                                                 "vote.sync.ballot.b32 %0, !is_clear, 0xffffffff;"
@@ -123,26 +109,15 @@ struct CudaBackend : PortableBackend<true> {
   }
 
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
-  KOHORT_FUNCTION static Mask match_any(Mask mask, std::uint32_t word) {
+  KOHORT_IMPL_FUNCTION static Mask match_any(Mask mask, std::uint32_t word) {
     KOHORT_IMPL_ON_CUDA(return __match_any_sync(mask, word));
   }
 
-  KOHORT_FUNCTION static bool match_all(Mask mask, std::uint32_t word) {
+  KOHORT_IMPL_FUNCTION static bool match_all(Mask mask, std::uint32_t word) {
     KOHORT_IMPL_ON_CUDA(int same; __match_all_sync(mask, word, &same); return same != 0);
   }
 #else
-  KOHORT_FUNCTION static Mask match_any(Mask mask, std::uint32_t word) {
-    Mask peers = mask;
-    for (std::uint32_t bit = 1; bit != 0; bit *= 2) {
-      const Mask ones = ballot(mask, (word & bit) != 0);
-      peers &= (word & bit) != 0 ? ones : ~ones;
-    }
-    return peers;
-  }
-
-  KOHORT_FUNCTION static bool match_all(Mask mask, std::uint32_t word) {
-    return ballot(mask, word == shuffle(mask, word, __ffs(mask) - 1)) == mask;
-  }
+  static constexpr bool has_match = false;
 #endif
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
@@ -151,7 +126,7 @@ struct CudaBackend : PortableBackend<true> {
       is_one_of<T, int, unsigned>&& is_one_of<Op, Plus, Min, Max, BitAnd, BitOr, BitXor>;
 
   template <class T, class Op>
-  KOHORT_FUNCTION static T reduce(Mask mask, T value, Op) {
+  KOHORT_IMPL_FUNCTION static T reduce(Mask mask, T value, Op) {
     if constexpr (std::is_same_v<Op, Plus>) return __reduce_add_sync(mask, value);
     if constexpr (std::is_same_v<Op, Min>) return __reduce_min_sync(mask, value);
     if constexpr (std::is_same_v<Op, Max>) return __reduce_max_sync(mask, value);
@@ -162,45 +137,31 @@ struct CudaBackend : PortableBackend<true> {
 #endif
 
   template <Cache Hint, int Bytes>
-  KOHORT_FUNCTION static Word<Bytes> load(const Word<Bytes>* address) {
+  KOHORT_IMPL_FUNCTION static Access<Bytes> load(const Access<Bytes>* address) {
 #ifdef __CUDA_ARCH__
-    if constexpr (Hint != Cache::normal) {
-      const auto* source = reinterpret_cast<const Builtin<Bytes>*>(address);
-      Builtin<Bytes> bits;
-      if constexpr (Hint == Cache::read_only) bits = __ldg(source);
-      if constexpr (Hint == Cache::streaming) bits = __ldcs(source);
-      if constexpr (Hint == Cache::l2_only) bits = __ldcg(source);
-      Word<Bytes> word;
-      memcpy(&word, &bits, Bytes);
-      return word;
-    } else
+    if constexpr (Hint != Cache::normal) return hinted_load<Hint>(address);
 #endif
-      return *address;
+    return *address;
   }
 
   template <Cache Hint, int Bytes>
-  KOHORT_FUNCTION static void store(Word<Bytes>* address, const Word<Bytes>& word) {
+  KOHORT_IMPL_FUNCTION static void store(Access<Bytes>* address, const Access<Bytes>& bytes) {
 #ifdef __CUDA_ARCH__
-    if constexpr (Hint != Cache::normal) {
-      auto* destination = reinterpret_cast<Builtin<Bytes>*>(address);
-      Builtin<Bytes> bits;
-      memcpy(&bits, &word, Bytes);
-      if constexpr (Hint == Cache::streaming) __stcs(destination, bits);
-      if constexpr (Hint == Cache::l2_only) __stcg(destination, bits);
-    } else
+    if constexpr (Hint != Cache::normal) return hinted_store<Hint>(address, bytes);
 #endif
-      *address = word;
+    *address = bytes;
   }
 
-  KOHORT_FUNCTION static void prefetch(const void* address) {
+  KOHORT_IMPL_FUNCTION static void prefetch(const void* address) {
     KOHORT_IMPL_ON_CUDA(asm volatile("prefetch.global.L2 [%0];" : : "l"(address)));
   }
 
   template <int Bytes>
-  KOHORT_FUNCTION static void start_copy(Word<Bytes>* destination, const Word<Bytes>* source) {
+  KOHORT_IMPL_FUNCTION static void start_copy(Access<Bytes>* destination,
+                                              const Access<Bytes>* source) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
     const auto to = shared_address(destination);
-    if constexpr (Bytes == widest_word) {
+    if constexpr (Bytes == widest_access) {
       asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" : : "r"(to), "l"(source) : "memory");
     } else {
       asm volatile("cp.async.ca.shared.global [%0], [%1], %2;"
@@ -213,7 +174,7 @@ struct CudaBackend : PortableBackend<true> {
 #endif
   }
 
-  KOHORT_FUNCTION static void await_copies() {
+  KOHORT_IMPL_FUNCTION static void await_copies() {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
     asm volatile("cp.async.wait_all;" : : : "memory");
 #endif
@@ -224,13 +185,14 @@ struct CudaBackend : PortableBackend<true> {
 
   /// Each thread that wrote the scratch calls this, before the team barrier that precedes the
   /// store.
-  KOHORT_FUNCTION static void before_bulk_store() {
+  KOHORT_IMPL_FUNCTION static void before_bulk_store() {
     asm volatile("fence.proxy.async.shared::cta;" : : : "memory");
   }
 
   /// Addresses and the size are multiples of 16. Returns when the scratch is free. Only later
   /// kernels may read the destination.
-  KOHORT_FUNCTION static void bulk_store(void* destination, const void* scratch, unsigned bytes) {
+  KOHORT_IMPL_FUNCTION static void bulk_store(void* destination, const void* scratch,
+                                              unsigned bytes) {
     asm volatile(
         "cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;"
         "cp.async.bulk.commit_group;"
@@ -242,14 +204,14 @@ struct CudaBackend : PortableBackend<true> {
 #endif
 
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
-  KOHORT_FUNCTION static void publish(std::uint64_t* address, std::uint64_t word) {
+  KOHORT_IMPL_FUNCTION static void publish(std::uint64_t* address, std::uint64_t word) {
     KOHORT_IMPL_ON_CUDA(asm volatile("st.relaxed.gpu.global.u64 [%0], %1;"
                                      :
                                      : "l"(address), "l"(word)
                                      : "memory"));
   }
 
-  KOHORT_FUNCTION static std::uint64_t observe(std::uint64_t* address) {
+  KOHORT_IMPL_FUNCTION static std::uint64_t observe(std::uint64_t* address) {
     KOHORT_IMPL_ON_CUDA(std::uint64_t word; asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];"
                                                          : "=l"(word)
                                                          : "l"(address)
@@ -258,8 +220,9 @@ struct CudaBackend : PortableBackend<true> {
   }
 
   template <int Count>
-  KOHORT_FUNCTION static void publish(std::uint64_t* address, const std::uint64_t (&words)[Count]) {
-    KOHORT_UNROLL
+  KOHORT_IMPL_FUNCTION static void publish(std::uint64_t* address,
+                                           const std::uint64_t (&words)[Count]) {
+    KOHORT_IMPL_UNROLL
     for (int i = 0; i + 1 < Count; i += 2) {
       KOHORT_IMPL_ON_CUDA(asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};"
                                        :
@@ -270,8 +233,8 @@ struct CudaBackend : PortableBackend<true> {
   }
 
   template <int Count>
-  KOHORT_FUNCTION static void observe(std::uint64_t* address, std::uint64_t (&words)[Count]) {
-    KOHORT_UNROLL
+  KOHORT_IMPL_FUNCTION static void observe(std::uint64_t* address, std::uint64_t (&words)[Count]) {
+    KOHORT_IMPL_UNROLL
     for (int i = 0; i + 1 < Count; i += 2) {
       KOHORT_IMPL_ON_CUDA(asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
                                        : "=l"(words[i]), "=l"(words[i + 1])
@@ -281,14 +244,14 @@ struct CudaBackend : PortableBackend<true> {
     if constexpr (Count % 2 != 0) words[Count - 1] = observe(address + Count - 1);
   }
 
-  KOHORT_FUNCTION static void pause(unsigned nanoseconds) {
+  KOHORT_IMPL_FUNCTION static void pause(unsigned nanoseconds) {
     KOHORT_IMPL_ON_CUDA(__nanosleep(nanoseconds));
   }
 #endif
 
   // Kokkos's atomics hide from the compiler that an address is in shared memory.
   template <class T>
-  KOHORT_FUNCTION static T increment(T* count) {
+  KOHORT_IMPL_FUNCTION static T increment(T* count) {
     if constexpr (is_one_of<T, int, unsigned>) {
       KOHORT_IMPL_ON_CUDA(return atomicAdd(count, T(1)));
     } else {
@@ -297,14 +260,9 @@ struct CudaBackend : PortableBackend<true> {
   }
 
  private:
-  KOHORT_FUNCTION static unsigned shared_address(const void* address) {
+  KOHORT_IMPL_FUNCTION static unsigned shared_address(const void* address) {
     KOHORT_IMPL_ON_CUDA(return static_cast<unsigned>(__cvta_generic_to_shared(address)));
   }
-
-  template <int Bytes>
-  using Builtin =
-      std::conditional_t<Bytes == 16, uint4,
-                         std::conditional_t<Bytes == 8, uint2, typename Word<Bytes>::Part>>;
 };
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -3,7 +3,7 @@
 
 // Cache control on CPUs.
 
-#include <Kohort/backend/word.hpp>
+#include <Kohort/backend/access.hpp>
 #include <algorithm>
 #include <cstring>
 

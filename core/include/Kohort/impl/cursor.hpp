@@ -15,11 +15,11 @@ struct MemoryCursor {
   T* first;
   std::int64_t stride;
 
-  KOHORT_FUNCTION bool contiguous() const { return !Strided || stride == 1; }
-  KOHORT_FUNCTION T& operator[](std::int64_t index) const {
+  KOHORT_IMPL_FUNCTION bool contiguous() const { return !Strided || stride == 1; }
+  KOHORT_IMPL_FUNCTION T& operator[](std::int64_t index) const {
     return first[Strided ? index * stride : index];
   }
-  KOHORT_FUNCTION MemoryCursor operator+(std::int64_t offset) const {
+  KOHORT_IMPL_FUNCTION MemoryCursor operator+(std::int64_t offset) const {
     return {first + (Strided ? offset * stride : offset), stride};
   }
 };
@@ -32,10 +32,10 @@ struct IteratorCursor {
   Iterator iterator;
   std::int64_t first;
 
-  KOHORT_FUNCTION decltype(auto) operator[](std::int64_t index) const {
+  KOHORT_IMPL_FUNCTION decltype(auto) operator[](std::int64_t index) const {
     return iterator[first + index];
   }
-  KOHORT_FUNCTION IteratorCursor operator+(std::int64_t offset) const {
+  KOHORT_IMPL_FUNCTION IteratorCursor operator+(std::int64_t offset) const {
     return {iterator, first + offset};
   }
 };
@@ -69,7 +69,7 @@ struct IteratorValue<Iterator> {
 };
 
 template <class Backend, class Sequence>
-KOHORT_FUNCTION auto cursor(const Sequence& sequence) {
+KOHORT_IMPL_FUNCTION auto cursor(const Sequence& sequence) {
   if constexpr (Cursor<Sequence>) {
     return sequence;
   } else if constexpr (is_read_only_view<Sequence>) {
@@ -97,7 +97,7 @@ using CursorOf = decltype(cursor<Backend>(std::declval<const Sequence&>()));
 
 /// `cursor + offset`, worked out here and not again at each access.
 template <class Backend, Cursor Items>
-KOHORT_FUNCTION Items advanced(const Items& items, std::int64_t offset) {
+KOHORT_IMPL_FUNCTION Items advanced(const Items& items, std::int64_t offset) {
   Items moved = items + offset;
   if constexpr (Items::in_memory) moved.first = Backend::unhoisted(moved.first);
   return moved;
@@ -110,30 +110,31 @@ inline constexpr bool is_scratch_sequence<View> = is_scratch_view<View>;
 
 /// Steps that write a scratch View call this before and after.
 template <class Sequence, class Team>
-KOHORT_FUNCTION void barrier_if_scratch([[maybe_unused]] const Team& team) {
+KOHORT_IMPL_FUNCTION void barrier_if_scratch([[maybe_unused]] const Team& team) {
   if constexpr (is_scratch_sequence<Sequence>) team.barrier();
 }
 
 /// In checked mode, aborts unless `count` items from `offset` on lie inside a View.
 template <class Sequence>
-KOHORT_FUNCTION void check_range([[maybe_unused]] const Sequence& sequence,
-                                 [[maybe_unused]] std::int64_t offset,
-                                 [[maybe_unused]] std::int64_t count) {
+KOHORT_IMPL_FUNCTION void check_range([[maybe_unused]] const Sequence& sequence,
+                                      [[maybe_unused]] std::int64_t offset,
+                                      [[maybe_unused]] std::int64_t count) {
   if constexpr (AnyView<Sequence> || is_read_only_view<Sequence>) {
-    KOHORT_CHECK(count == 0 || (offset >= 0 && count > 0 &&
-                                offset + count <= static_cast<std::int64_t>(sequence.extent(0))),
-                 "Kohort: {} items from offset {} do not fit a View of {}", count, offset,
-                 static_cast<std::int64_t>(sequence.extent(0)));
+    KOHORT_IMPL_CHECK(
+        count == 0 || (offset >= 0 && count > 0 &&
+                       offset + count <= static_cast<std::int64_t>(sequence.extent(0))),
+        "Kohort: {} items from offset {} do not fit a View of {}", count, offset,
+        static_cast<std::int64_t>(sequence.extent(0)));
   }
 }
 
 /// Whether `a_count` items at `a` share memory with `b_count` at `b`. Strided ranges may
 /// interleave, and iterators hide their memory, so those are given the benefit of the doubt.
 template <class A, class B>
-KOHORT_FUNCTION bool ranges_overlap([[maybe_unused]] const A& a,
-                                    [[maybe_unused]] std::int64_t a_count,
-                                    [[maybe_unused]] const B& b,
-                                    [[maybe_unused]] std::int64_t b_count) {
+KOHORT_IMPL_FUNCTION bool ranges_overlap([[maybe_unused]] const A& a,
+                                         [[maybe_unused]] std::int64_t a_count,
+                                         [[maybe_unused]] const B& b,
+                                         [[maybe_unused]] std::int64_t b_count) {
   if constexpr (A::in_memory && B::in_memory) {
     if (a.contiguous() && b.contiguous()) {
       return overlap(a.first, a_count * sizeof(*a.first), b.first, b_count * sizeof(*b.first));
@@ -146,7 +147,7 @@ KOHORT_FUNCTION bool ranges_overlap([[maybe_unused]] const A& a,
 
 /// Whether two cursors name the same bytes, item for item.
 template <class A, class B>
-KOHORT_FUNCTION bool same_range([[maybe_unused]] const A& a, [[maybe_unused]] const B& b) {
+KOHORT_IMPL_FUNCTION bool same_range([[maybe_unused]] const A& a, [[maybe_unused]] const B& b) {
   if constexpr (A::in_memory && B::in_memory) {
     return sizeof(*a.first) == sizeof(*b.first) && static_cast<const void*>(a.first) == b.first &&
            a.stride == b.stride;
@@ -156,7 +157,7 @@ KOHORT_FUNCTION bool same_range([[maybe_unused]] const A& a, [[maybe_unused]] co
 }
 
 template <class Backend, Cache Hint = Cache::normal, class Source>
-KOHORT_FUNCTION typename Source::value_type read(const Source& source, std::int64_t index) {
+KOHORT_IMPL_FUNCTION typename Source::value_type read(const Source& source, std::int64_t index) {
   if constexpr (Source::in_memory) {
     return read_item<Backend, Hint, typename Source::value_type>(&source[index]);
   } else {
@@ -165,7 +166,7 @@ KOHORT_FUNCTION typename Source::value_type read(const Source& source, std::int6
 }
 
 template <class Destination>
-KOHORT_FUNCTION void require_writable() {
+KOHORT_IMPL_FUNCTION void require_writable() {
   if constexpr (Destination::in_memory) {
     static_assert(!std::is_const_v<std::remove_pointer_t<decltype(Destination::first)>>,
                   "Kohort: this call writes to a View of const items");
@@ -173,7 +174,7 @@ KOHORT_FUNCTION void require_writable() {
 }
 
 template <class Backend, Cache Hint = Cache::normal, class Destination, class T>
-KOHORT_FUNCTION void write(const Destination& destination, std::int64_t index, const T& item) {
+KOHORT_IMPL_FUNCTION void write(const Destination& destination, std::int64_t index, const T& item) {
   using Stored = typename Destination::value_type;
   require_writable<Destination>();
   if constexpr (Destination::in_memory) {
@@ -185,7 +186,7 @@ KOHORT_FUNCTION void write(const Destination& destination, std::int64_t index, c
 
 /// On a CPU, writes `count` consecutive items.
 template <class Backend, Cache Hint = Cache::normal, class Destination, class T>
-KOHORT_FUNCTION void write_run(const Destination& destination, const T* items, int count) {
+KOHORT_IMPL_FUNCTION void write_run(const Destination& destination, const T* items, int count) {
   require_writable<Destination>();
   if constexpr (Destination::in_memory && std::is_same_v<T, typename Destination::value_type>) {
     if (destination.contiguous() && count != 0) {

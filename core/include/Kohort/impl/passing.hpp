@@ -13,10 +13,12 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 /// For each byte, the numbers of its set bits, a byte each from the lowest.
 struct BitLists {
   std::uint64_t of[256] = {};
+  std::uint8_t sizes[256] = {};
 
   constexpr BitLists() {
     for (unsigned mask = 1; mask < 256; ++mask) {
       of[mask] = of[mask & (mask - 1)] << 8U | static_cast<unsigned>(std::countr_zero(mask));
+      sizes[mask] = static_cast<std::uint8_t>(std::popcount(mask));
     }
   }
 };
@@ -30,7 +32,7 @@ class Passing {
 
   /// Calls `test(i)` once for each i below `count`, in order.
   template <class Test>
-  KOHORT_FUNCTION Passing(int count, const Test& test) {
+  KOHORT_IMPL_FUNCTION Passing(int count, const Test& test) {
     int done = 0;
     int found = 0;
     KOKKOS_IF_ON_HOST((if (std::endian::native == std::endian::little && count >= least) {
@@ -49,18 +51,33 @@ class Passing {
     m_size = found;
   }
 
-  KOHORT_FUNCTION int size() const { return m_size; }
-  KOHORT_FUNCTION int operator[](int rank) const { return m_indices[rank]; }
+  /// For a multiple of eight items, where `mask(i)` has a bit for each of the eight from i on.
+  template <class Mask>
+  Passing(const Mask& mask, int count) {
+    std::size_t found = 0;
+    std::uint64_t first = 0;
+    KOHORT_IMPL_LONG_LOOP
+    for (int i = 0; i < count; i += group, first += group * ones) {
+      const unsigned passed = mask(i);
+      const std::uint64_t indices = bit_lists.of[passed] + first;
+      std::memcpy(m_indices + found, &indices, group);
+      found += bit_lists.sizes[passed];
+    }
+    m_size = static_cast<int>(found);
+  }
+
+  KOHORT_IMPL_FUNCTION int size() const { return m_size; }
+  KOHORT_IMPL_FUNCTION int operator[](int rank) const { return m_indices[rank]; }
 
  private:
   static constexpr int group = sizeof(std::uint64_t);
+  static constexpr std::uint64_t ones = 0x0101010101010101;
 
   int list_groups(const std::uint8_t* flags, int count) {
-    constexpr std::uint64_t ones = 0x0101010101010101;
     constexpr std::uint64_t gather = 0x0102040810204080;
     std::uint64_t found = 0;
     std::uint64_t first = 0;
-    KOHORT_LONG_LOOP
+    KOHORT_IMPL_LONG_LOOP
     for (int i = 0; i < count; i += group, first += group * ones) {
       std::uint64_t word = 0;
       std::memcpy(&word, flags + i, group);
@@ -75,23 +92,5 @@ class Passing {
   std::uint8_t m_indices[most];
   int m_size;
 };
-
-/// Writes the index at which each run of equal keys starts, and then `count`. Returns the runs.
-template <class Keys>
-KOHORT_FUNCTION int list_runs(const Keys keys, int count, int* starts) {
-  starts[0] = 0;
-  int runs = count == 0 ? 0 : 1;
-  for (int first = 1; first < count; first += Passing::most) {
-    const Keys earlier = keys + (first - 1);
-    const Passing heads(count - first < Passing::most ? count - first : Passing::most,
-                        [&](int i) { return earlier[i + 1] != earlier[i]; });
-    const int size = heads.size();
-    int* own = starts + runs;
-    for (int i = 0; i < size; ++i) own[i] = first + heads[i];
-    runs += size;
-  }
-  starts[runs] = count;
-  return runs;
-}
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

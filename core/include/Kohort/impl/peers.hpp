@@ -15,28 +15,30 @@ class RunPeers {
 
  public:
   /// `followers` are the lanes that have the address of the lane below.
-  KOHORT_FUNCTION RunPeers(Mask followers, int lane) : m_followers(followers), m_lane(lane) {}
+  KOHORT_IMPL_FUNCTION RunPeers(Mask followers, int lane) : m_followers(followers), m_lane(lane) {}
 
   /// The lanes that make these calls together.
-  KOHORT_FUNCTION Mask active() const { return Backend::all_lanes(); }
-  KOHORT_FUNCTION int rank() const {
+  KOHORT_IMPL_FUNCTION Mask active() const { return Backend::all_lanes(); }
+  KOHORT_IMPL_FUNCTION int rank() const {
     return m_lane - highest_bit(~m_followers & ((Mask{2} << m_lane) - 1));
   }
-  KOHORT_FUNCTION int last() const { return m_lane + lowest_bit(~(m_followers >> m_lane >> 1)); }
-  KOHORT_FUNCTION bool is_last() const { return ((m_followers >> m_lane) & 2) == 0; }
+  KOHORT_IMPL_FUNCTION int last() const {
+    return m_lane + lowest_bit(~(m_followers >> m_lane >> 1));
+  }
+  KOHORT_IMPL_FUNCTION bool is_last() const { return ((m_followers >> m_lane) & 2) == 0; }
 
   /// The value of the peer below; the first peer gets any lane's.
   template <class T>
-  KOHORT_FUNCTION T previous(const T& value) const {
+  KOHORT_IMPL_FUNCTION T previous(const T& value) const {
     return shuffle_up<Backend>(active(), value, 1);
   }
 
   template <class T, class Op>
-  KOHORT_FUNCTION T inclusive_scan(T value, const Op& op) const {
+  KOHORT_IMPL_FUNCTION T inclusive_scan(T value, const Op& op) const {
     const int own_rank = rank();
     // `longer` is empty once no run has more lanes than the distance.
     Mask longer = m_followers;
-    KOHORT_UNROLL
+    KOHORT_IMPL_UNROLL
     for (int distance = 1; distance < Backend::width; distance *= 2) {
       if (longer == 0) break;
       const T below = shuffle_up<Backend>(active(), value, distance);
@@ -57,22 +59,22 @@ class MatchedPeers {
   using Mask = typename Backend::Mask;
 
  public:
-  KOHORT_FUNCTION MatchedPeers(Mask active, Mask peers, int lane)
+  KOHORT_IMPL_FUNCTION MatchedPeers(Mask active, Mask peers, int lane)
       : m_active(active), m_peers(peers), m_lane(lane) {}
 
-  KOHORT_FUNCTION Mask active() const { return m_active; }
-  KOHORT_FUNCTION int rank() const { return count_bits(below()); }
-  KOHORT_FUNCTION int last() const { return highest_bit(m_peers); }
-  KOHORT_FUNCTION bool is_last() const { return m_peers >> m_lane == 1; }
+  KOHORT_IMPL_FUNCTION Mask active() const { return m_active; }
+  KOHORT_IMPL_FUNCTION int rank() const { return count_bits(below()); }
+  KOHORT_IMPL_FUNCTION int last() const { return highest_bit(m_peers); }
+  KOHORT_IMPL_FUNCTION bool is_last() const { return m_peers >> m_lane == 1; }
 
   template <class T>
-  KOHORT_FUNCTION T previous(const T& value) const {
+  KOHORT_IMPL_FUNCTION T previous(const T& value) const {
     return shuffle<Backend>(m_active, value, previous_lane());
   }
 
   /// Each step doubles the number of peers that a lane's link skips.
   template <class T, class Op>
-  KOHORT_FUNCTION T inclusive_scan(T value, const Op& op) const {
+  KOHORT_IMPL_FUNCTION T inclusive_scan(T value, const Op& op) const {
     const int own_rank = rank();
     int link = previous_lane();
     for (int distance = 1; Backend::ballot(m_active, own_rank >= distance) != 0; distance *= 2) {
@@ -84,8 +86,10 @@ class MatchedPeers {
   }
 
  private:
-  KOHORT_FUNCTION Mask below() const { return m_peers & ((Mask{1} << m_lane) - 1); }
-  KOHORT_FUNCTION int previous_lane() const { return below() == 0 ? m_lane : highest_bit(below()); }
+  KOHORT_IMPL_FUNCTION Mask below() const { return m_peers & ((Mask{1} << m_lane) - 1); }
+  KOHORT_IMPL_FUNCTION int previous_lane() const {
+    return below() == 0 ? m_lane : highest_bit(below());
+  }
 
   Mask m_active;
   Mask m_peers;
@@ -98,8 +102,8 @@ class MatchedPeers {
 /// A match takes longer the more addresses there are, so a look at the lane below comes first: it
 /// settles sorted addresses, and long runs, where little is lost if two runs have one address.
 template <class Backend, class Alone, class Together>
-KOHORT_FUNCTION auto with_peers(typename Backend::Mask active, const void* address,
-                                const Alone& alone, const Together& together) {
+KOHORT_IMPL_FUNCTION auto with_peers(typename Backend::Mask active, const void* address,
+                                     const Alone& alone, const Together& together) {
   using Mask = typename Backend::Mask;
   const int lane = Backend::lane();
   const auto key = static_cast<std::uint64_t>(reinterpret_cast<std::uintptr_t>(address));
@@ -112,9 +116,9 @@ KOHORT_FUNCTION auto with_peers(typename Backend::Mask active, const void* addre
       return together(RunPeers<Backend>(followers, lane));
     }
   }
-  Mask peers = Backend::match_any(active, static_cast<std::uint32_t>(key));
+  Mask peers = match_any<Backend>(active, static_cast<std::uint32_t>(key));
   if (Backend::ballot(active, peers != Mask{1} << lane) == 0) return alone();
-  peers &= Backend::match_any(active, static_cast<std::uint32_t>(key >> 32U));
+  peers &= match_any<Backend>(active, static_cast<std::uint32_t>(key >> 32U));
   return together(MatchedPeers<Backend>(active, peers, lane));
 }
 

@@ -6,7 +6,7 @@
 
 #include <Kohort/atomic.hpp>
 #include <Kohort/impl/cursor.hpp>
-#include <Kohort/impl/passing.hpp>
+#include <Kohort/impl/run_lists.hpp>
 #include <Kohort/tile.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
@@ -27,14 +27,14 @@ class RunTargets {
  public:
   using value_type = typename Slots::value_type;
 
-  KOHORT_FUNCTION RunTargets(const Keys& keys, const Targets& targets)
+  KOHORT_IMPL_FUNCTION RunTargets(const Keys& keys, const Targets& targets)
       : m_keys(keys), m_slots(cursor<Backend>(targets)) {
     for_each_index(keys,
                    [&](int i) { check_range(targets, static_cast<std::int64_t>(keys[i]), 1); });
   }
 
  protected:
-  KOHORT_FUNCTION value_type* target(int item) const {
+  KOHORT_IMPL_FUNCTION value_type* target(int item) const {
     return &m_slots[static_cast<std::int64_t>(m_keys[item])];
   }
 
@@ -49,27 +49,28 @@ class RegisterRuns : public RunTargets<Keys, Targets> {
   using T = typename Base::value_type;
 
  public:
-  KOHORT_FUNCTION RegisterRuns(const Keys& keys, const Targets& targets) : Base(keys, targets) {}
+  KOHORT_IMPL_FUNCTION RegisterRuns(const Keys& keys, const Targets& targets)
+      : Base(keys, targets) {}
 
   template <class Values>
-  KOHORT_FUNCTION void add(const Values& values) const {
+  KOHORT_IMPL_FUNCTION void add(const Values& values) const {
     sum_runs([&](int i) { return static_cast<T>(values[i]); }, Add{});
   }
 
-  KOHORT_FUNCTION void count() const {
+  KOHORT_IMPL_FUNCTION void count() const {
     sum_runs([](int) { return T(1); }, Add{});
   }
 
   template <class Slots>
-  KOHORT_FUNCTION void take_slots(Slots& slots) const {
+  KOHORT_IMPL_FUNCTION void take_slots(Slots& slots) const {
     constexpr Wrapping<Minus> minus;
     // The last item of each run gets its slot first; the others count down from it.
     sum_runs([](int) { return T(1); },
-             [&](int i, T* counter, T length) KOHORT_INLINE_LAMBDA {
+             [&](int i, T* counter, T length) KOHORT_IMPL_INLINE_LAMBDA {
                slots[i] =
                    Wrapping<Plus>{}(Kohort::atomic_fetch_add(counter, length), minus(length, T(1)));
              });
-    KOHORT_UNROLL
+    KOHORT_IMPL_UNROLL
     for (int i = Keys::items - 1; i > 0; --i) {
       if (continues(i)) slots[i - 1] = minus(slots[i], T(1));
     }
@@ -77,20 +78,20 @@ class RegisterRuns : public RunTargets<Keys, Targets> {
 
  private:
   struct Add {
-    KOHORT_FUNCTION void operator()(int, T* address, const T& sum) const {
+    KOHORT_IMPL_FUNCTION void operator()(int, T* address, const T& sum) const {
       Kohort::atomic_add(address, sum);
     }
   };
 
-  KOHORT_FUNCTION bool continues(int i) const {
+  KOHORT_IMPL_FUNCTION bool continues(int i) const {
     return i > 0 && i < Keys::items && m_keys.valid(i) && m_keys[i] == m_keys[i - 1];
   }
 
   /// Calls `flush(i, address, sum)` at the last item of each run.
   template <class Value, class Flush>
-  KOHORT_FUNCTION void sum_runs(const Value& value, const Flush& flush) const {
+  KOHORT_IMPL_FUNCTION void sum_runs(const Value& value, const Flush& flush) const {
     T sum{};
-    for_each_index(m_keys, [&](int i) KOHORT_INLINE_LAMBDA {
+    for_each_index(m_keys, [&](int i) KOHORT_IMPL_INLINE_LAMBDA {
       sum = continues(i) ? Wrapping<Plus>{}(sum, value(i)) : value(i);
       if (!continues(i + 1)) flush(i, this->target(i), sum);
     });
@@ -103,43 +104,40 @@ class ListedRuns : public RunTargets<Keys, Targets> {
   using T = typename Base::value_type;
 
  public:
-  KOHORT_FUNCTION ListedRuns(const Keys& keys, const Targets& targets) : Base(keys, targets) {
-    m_runs = list_runs(keys.data(), keys.own_count(), m_starts);
+  KOHORT_IMPL_FUNCTION ListedRuns(const Keys& keys, const Targets& targets) : Base(keys, targets) {
+    m_runs = list_runs<Keys::items>(keys.data(), keys.own_count(), m_starts);
   }
 
   template <class Values>
-  KOHORT_FUNCTION void add(const Values& values) const {
+  KOHORT_IMPL_FUNCTION void add(const Values& values) const {
     auto sums = values.template like<T>();
-    for (int run = 0; run < m_runs; ++run) {
-      auto sum = static_cast<T>(values[m_starts[run]]);
-      for (int i = m_starts[run] + 1; i < m_starts[run + 1]; ++i)
-        sum = Wrapping<Plus>{}(sum, static_cast<T>(values[i]));
-      sums[run] = sum;
-    }
+    for (int run = 0; run < m_runs; ++run)
+      sums[run] = sum_run<Keys::items, T>(values.data(), m_starts[run], m_starts[run + 1]);
     each_run([&](int run, T* address) { Kohort::atomic_add(address, sums[run]); });
   }
 
-  KOHORT_FUNCTION void count() const {
+  KOHORT_IMPL_FUNCTION void count() const {
     each_run([&](int run, T* address) { Kohort::atomic_add(address, length(run)); });
   }
 
   template <class Slots>
-  KOHORT_FUNCTION void take_slots(Slots& slots) const {
-    each_run([&](int run, T* counter) {
-      T slot = Kohort::atomic_fetch_add(counter, length(run));
-      for (int i = m_starts[run]; i < m_starts[run + 1]; ++i, slot = Wrapping<Plus>{}(slot, T(1)))
-        slots[i] = slot;
-    });
+  KOHORT_IMPL_FUNCTION void take_slots(Slots& slots) const {
+    // An atomic waits for all earlier stores, so the slots are written afterwards.
+    auto firsts = slots.template like<T>();
+    each_run(
+        [&](int run, T* counter) { firsts[run] = Kohort::atomic_fetch_add(counter, length(run)); });
+    for (int run = 0; run < m_runs; ++run)
+      number_run<Keys::items>(slots.data(), m_starts[run], m_starts[run + 1], firsts[run]);
   }
 
  private:
-  KOHORT_FUNCTION T length(int run) const {
+  KOHORT_IMPL_FUNCTION T length(int run) const {
     return static_cast<T>(m_starts[run + 1] - m_starts[run]);
   }
 
   /// A CPU's atomic holds up all later loads, so cache misses overlap only through prefetches.
   template <class Update>
-  KOHORT_FUNCTION void each_run(const Update& update) const {
+  KOHORT_IMPL_FUNCTION void each_run(const Update& update) const {
     constexpr int lookahead = 16;
     for (int run = -lookahead; run < m_runs; ++run) {
       if (run + lookahead < m_runs) {

@@ -3,7 +3,7 @@
 
 // Saying which items of a tile take part.
 
-#include <Kohort/backend/host_vector.hpp>
+#include <Kohort/backend/simd/loops.hpp>
 #include <Kohort/impl/passing.hpp>
 #include <Kohort/tile.hpp>
 
@@ -11,7 +11,7 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 
 /// Whether valid item i is selected by `keep`: a predicate on items, or a tile of flags.
 template <class Items, class Keep>
-KOHORT_FUNCTION bool is_selected(const Items& tile, const Keep& keep, int i) {
+KOHORT_IMPL_FUNCTION bool is_selected(const Items& tile, const Keep& keep, int i) {
   if constexpr (AnyTile<Keep>) {
     require_matching(tile, keep);
     return static_cast<bool>(keep[i]);
@@ -26,16 +26,16 @@ KOHORT_FUNCTION bool is_selected(const Items& tile, const Keep& keep, int i) {
 template <int Items>
 class ItemFlags {
  public:
-  KOHORT_FUNCTION void set(int item, bool flag) {
+  KOHORT_IMPL_FUNCTION void set(int item, bool flag) {
     m_words[item / bits] |= (flag ? 1U : 0U) << (item % bits);
   }
-  KOHORT_FUNCTION bool operator[](int item) const {
+  KOHORT_IMPL_FUNCTION bool operator[](int item) const {
     return (m_words[item / bits] >> (item % bits) & 1U) != 0;
   }
 
-  KOHORT_FUNCTION int count() const {
+  KOHORT_IMPL_FUNCTION int count() const {
     int total = 0;
-    KOHORT_UNROLL
+    KOHORT_IMPL_UNROLL
     for (const std::uint32_t word : m_words) total += count_bits(word);
     return total;
   }
@@ -46,17 +46,17 @@ class ItemFlags {
 };
 
 template <class Items, class Keep>
-KOHORT_FUNCTION ItemFlags<Items::items> selected_items(const Items& tile, const Keep& keep) {
+KOHORT_IMPL_FUNCTION ItemFlags<Items::items> selected_items(const Items& tile, const Keep& keep) {
   ItemFlags<Items::items> flags;
   for_each_index(tile, [&](int i) { flags.set(i, is_selected(tile, keep, i)); });
-  return flags;
+  return KOHORT_IMPL_CAPTURED(flags);
 }
 
 /// Packs the calling thread's selected items into `packed`, which has room for all and may be the
 /// tile's own. Returns their number.
 template <class Items, class Keep>
-KOHORT_FUNCTION int pack_selected(const Items& tile, const Keep& keep,
-                                  typename Items::value_type* packed) {
+KOHORT_IMPL_FUNCTION int pack_selected(const Items& tile, const Keep& keep,
+                                       typename Items::value_type* packed) {
   int count = 0;
   if constexpr (Items::layout_type::backend_type::is_gpu) {
     for_each_index(tile, [&](int i) {
@@ -71,7 +71,7 @@ KOHORT_FUNCTION int pack_selected(const Items& tile, const Keep& keep,
                              [&](int i) { return is_selected(tile, keep, first + i); });
       const auto* from = &tile[first];
       const int size = selected.size();
-      KOHORT_LONG_LOOP
+      KOHORT_IMPL_LONG_LOOP
       for (int i = 0; i < size; ++i) packed[count + i] = from[selected[i]];
       count += size;
     }

@@ -13,59 +13,60 @@ inline constexpr int bank_row_bytes = 128;
 
 /// Enough for `count` items under any padding.
 template <class Backend>
-KOHORT_FUNCTION constexpr std::size_t staging_bytes(std::size_t count, std::size_t item_bytes) {
+KOHORT_IMPL_FUNCTION constexpr std::size_t staging_bytes(std::size_t count,
+                                                         std::size_t item_bytes) {
   const std::size_t bytes = count * item_bytes;
-  return Backend::is_gpu ? bytes + bytes / bank_row_bytes * widest_word : bytes;
+  return Backend::is_gpu ? bytes + bytes / bank_row_bytes * widest_access : bytes;
 }
 
 /// Items in position order, for threads that write runs of `RunA` items and read runs of `RunB`.
 ///
-/// A run moves in the widest words that divide it. Lanes an odd number of words apart meet no bank
-/// conflict. An even number arises only with the widest word, and one word of padding after each
-/// common multiple of the runs and the bank row makes up for it.
+/// A run moves in the widest accesses that divide it. Lanes an odd number of accesses apart meet no
+/// bank conflict. An even number arises only with the widest access, and one access of padding
+/// after each common multiple of the runs and the bank row makes up for it.
 template <class Backend, class T, int RunA, int RunB>
 class Staging {
-  static constexpr bool padded = Backend::is_gpu && (RunA * sizeof(T) % (2 * widest_word) == 0 ||
-                                                     RunB * sizeof(T) % (2 * widest_word) == 0);
+  static constexpr bool padded = Backend::is_gpu && (RunA * sizeof(T) % (2 * widest_access) == 0 ||
+                                                     RunB * sizeof(T) % (2 * widest_access) == 0);
   static constexpr unsigned period =
       lcm(lcm(RunA, RunB), bank_row_bytes / gcd(bank_row_bytes, sizeof(T)));
 
  public:
-  KOHORT_FUNCTION explicit Staging(char* scratch) : m_scratch(scratch) {}
+  KOHORT_IMPL_FUNCTION explicit Staging(char* scratch) : m_scratch(scratch) {}
 
-  KOHORT_FUNCTION static constexpr unsigned offset(int position) {
+  KOHORT_IMPL_FUNCTION static constexpr unsigned offset(int position) {
     const auto index = static_cast<unsigned>(position);
-    return index * unsigned{sizeof(T)} + (padded ? index / period * widest_word : 0);
+    return index * unsigned{sizeof(T)} + (padded ? index / period * widest_access : 0);
   }
 
   /// `position` is a multiple of `Count`.
   template <int Count = 1>
-  KOHORT_FUNCTION void write(int position, const T* items) const {
+  KOHORT_IMPL_FUNCTION void write(int position, const T* items) const {
     write_at<Count>(offset(position), items);
   }
 
   template <int Count = 1>
-  KOHORT_FUNCTION void read(int position, T* items) const {
+  KOHORT_IMPL_FUNCTION void read(int position, T* items) const {
     read_at<Count>(offset(position), items);
   }
 
-  KOHORT_FUNCTION T operator[](int position) const {
+  KOHORT_IMPL_FUNCTION T operator[](int position) const {
     Uninitialized<T> item;
     read(position, &item.value);
     return item.value;
   }
 
   template <class Layout>
-  KOHORT_FUNCTION void write_tile(const Tile<T, Layout>& tile) const {
-    KOHORT_UNROLL
+  KOHORT_IMPL_FUNCTION void write_tile(const Tile<T, Layout>& tile) const {
+    KOHORT_IMPL_UNROLL
     for (int i = 0; i < Layout::items; i += Layout::run) {
       write_at<Layout::run>(offset_of(tile, i), &tile[i]);
     }
   }
 
   template <class Layout>
-  KOHORT_FUNCTION void read_tile(Tile<T, Layout>& tile) const {
-    KOHORT_UNROLL
+  KOHORT_IMPL_FUNCTION void read_tile(Tile<T, Layout>& tile) const {
+    KOHORT_IMPL_UNROLL
     for (int i = 0; i < Layout::items; i += Layout::run) {
       read_at<Layout::run>(offset_of(tile, i), &tile[i]);
     }
@@ -73,8 +74,8 @@ class Staging {
 
   /// Writes the runs that lie in the `length` positions from `first` on, to the start of scratch.
   template <class Layout>
-  KOHORT_FUNCTION void write_window(const Tile<T, Layout>& tile, int first, int length) const {
-    KOHORT_UNROLL
+  KOHORT_IMPL_FUNCTION void write_window(const Tile<T, Layout>& tile, int first, int length) const {
+    KOHORT_IMPL_UNROLL
     for (int i = 0; i < Layout::items; i += Layout::run) {
       const int at = tile.position(i) - first;
       if (at >= 0 && at < length) write<Layout::run>(at, &tile[i]);
@@ -82,8 +83,8 @@ class Staging {
   }
 
   template <class Layout>
-  KOHORT_FUNCTION void read_window(Tile<T, Layout>& tile, int first, int length) const {
-    KOHORT_UNROLL
+  KOHORT_IMPL_FUNCTION void read_window(Tile<T, Layout>& tile, int first, int length) const {
+    KOHORT_IMPL_UNROLL
     for (int i = 0; i < Layout::items; i += Layout::run) {
       const int at = tile.position(i) - first;
       if (at >= 0 && at < length) read<Layout::run>(at, &tile[i]);
@@ -93,7 +94,7 @@ class Staging {
  private:
   /// Where rows are whole periods apart, all of a thread's offsets are constants from its first.
   template <class Layout>
-  KOHORT_FUNCTION static unsigned offset_of(const Tile<T, Layout>& tile, int item) {
+  KOHORT_IMPL_FUNCTION static unsigned offset_of(const Tile<T, Layout>& tile, int item) {
     constexpr int row = Layout::group * Layout::run;
     if constexpr (Layout::threads % Layout::group == 0 && row % period == 0) {
       return offset(tile.position(0)) + item / Layout::run * offset(row);
@@ -103,20 +104,20 @@ class Staging {
   }
 
   template <int Count>
-  KOHORT_FUNCTION void write_at(unsigned at, const T* items) const {
+  KOHORT_IMPL_FUNCTION void write_at(unsigned at, const T* items) const {
     if constexpr (Backend::is_gpu) {
-      write_words<Backend, Cache::normal, word_dividing(Count * sizeof(T)), Count>(m_scratch + at,
-                                                                                   items);
+      write_accesses<Backend, Cache::normal, access_dividing(Count * sizeof(T)), Count>(
+          m_scratch + at, items);
     } else {
       copy_bytes(m_scratch + at, items, Count * sizeof(T));
     }
   }
 
   template <int Count>
-  KOHORT_FUNCTION void read_at(unsigned at, T* items) const {
+  KOHORT_IMPL_FUNCTION void read_at(unsigned at, T* items) const {
     if constexpr (Backend::is_gpu) {
-      read_words<Backend, Cache::normal, word_dividing(Count * sizeof(T)), Count>(items,
-                                                                                  m_scratch + at);
+      read_accesses<Backend, Cache::normal, access_dividing(Count * sizeof(T)), Count>(
+          items, m_scratch + at);
     } else {
       copy_bytes(items, m_scratch + at, Count * sizeof(T));
     }

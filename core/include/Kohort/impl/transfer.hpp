@@ -21,14 +21,14 @@ inline constexpr bool transposes = is_one_of<Method, Transpose, SubgroupTranspos
 template <class T, class Layout, class Asked, std::size_t Room>
 class Route {
   using Backend = typename Layout::backend_type;
-  template <class... Options>
+  template <class Way>
   static constexpr std::size_t exchange_bytes =
-      Exchange<T, Options...>::template scratch_bytes<Backend, Layout::threads, Layout::items>;
+      Exchange<T, Way>::template scratch_bytes<Backend, Layout::threads, Layout::items>;
 
   // Long runs leave a subgroup's wide accesses far apart, which costs more than an exchange.
-  static constexpr bool wants_exchange =
-      Backend::is_gpu && !Layout::spans_subgroups &&
-      Layout::run * sizeof(T) > widest_word&& exchange_bytes<> <= Room;
+  static constexpr bool wants_exchange = Backend::is_gpu && !Layout::spans_subgroups &&
+                                         (Layout::run * sizeof(T) > widest_access) &&
+                                         (exchange_bytes<SubgroupTranspose> <= Room);
   using Method =
       std::conditional_t<std::is_same_v<Asked, FastestMethod>,
                          std::conditional_t<wants_exchange, SubgroupTranspose, Vectorized>, Asked>;
@@ -53,20 +53,21 @@ class Route {
   static constexpr bool fits = scratch_bytes <= Room &&
                                (!transposes<Asked> || lists<Team, Exchange<T>>);
 
-  /// An item that takes several words leaves gaps in each access of a subgroup. A Blocked thread's
-  /// bytes are consecutive, so such items are better transposed as words than as items.
-  static constexpr int word = word_dividing(Layout::items * sizeof(T));
-  using WordLayout =
-      Impl::Layout<Backend, Layout::threads, Layout::items * sizeof(T) / word, Blocked>;
+  /// An item that takes several accesses leaves gaps in each access of a subgroup. A Blocked
+  /// thread's bytes are consecutive, so such items are better transposed as 16-byte pieces than as
+  /// items.
+  static constexpr int access_bytes = access_dividing(Layout::items * sizeof(T));
+  using AccessLayout =
+      Impl::Layout<Backend, Layout::threads, Layout::items * sizeof(T) / access_bytes, Blocked>;
   template <class Memory>
-  static constexpr bool can_move_words =
+  static constexpr bool can_vectorize =
       Backend::is_gpu&& exchanges&& vectorized&& Layout::is_blocked&& Memory::in_memory&&
-              std::is_same_v<typename Memory::value_type, T>&& word >= sizeof(int) &&
-      MemoryLayout::run * sizeof(T) != word_dividing(MemoryLayout::run * sizeof(T));
+              std::is_same_v<typename Memory::value_type, T>&& access_bytes >= sizeof(int) &&
+      MemoryLayout::run * sizeof(T) != access_dividing(MemoryLayout::run * sizeof(T));
 
   template <class Memory>
-  KOHORT_FUNCTION static bool suits_words(const Memory& memory, int count) {
-    return count == Layout::size && memory.contiguous() && is_aligned(memory.first, word);
+  KOHORT_IMPL_FUNCTION static bool suits_vectors(const Memory& memory, int count) {
+    return count == Layout::size && memory.contiguous() && is_aligned(memory.first, access_bytes);
   }
 };
 
@@ -98,7 +99,7 @@ struct TransferStep : Step<T> {
 };
 
 template <class Backend, Cache Hint, class Sequence, class Place>
-KOHORT_FUNCTION auto cursor_at(const Sequence& sequence, const Place& span, int count) {
+KOHORT_IMPL_FUNCTION auto cursor_at(const Sequence& sequence, const Place& span, int count) {
   static_assert(Hint == Cache::normal || !is_scratch_sequence<Sequence>,
                 "Kohort::load and store: cache hints are for global memory; drop the hint");
   check_range(sequence, span.offset, count);
@@ -111,11 +112,11 @@ template <class Place>
 concept AnySpan = is_one_of<Place, Span, FullSpan>;
 
 /// The test folds away for a span from `team.span`.
-KOHORT_FUNCTION int count_of(const Span& span, int tile_size) {
+KOHORT_IMPL_FUNCTION int count_of(const Span& span, int tile_size) {
   if (span.count < 0 || span.count > tile_size)
-    fail("Kohort: a count of {} does not fit a tile of {}", span.count, tile_size);
+    KOHORT_IMPL_FAIL("Kohort: a count of {} does not fit a tile of {}", span.count, tile_size);
   return span.count;
 }
-KOHORT_FUNCTION int count_of(const FullSpan&, int tile_size) { return tile_size; }
+KOHORT_IMPL_FUNCTION int count_of(const FullSpan&, int tile_size) { return tile_size; }
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -16,6 +16,20 @@
 #endif
 #endif
 
+// The shipped tile of a scan is a ceiling, which smaller cards stay under. A tuned one stands.
+#ifdef KOHORT_TUNED_GPU_SCAN_BYTES
+#define KOHORT_IMPL_SCAN_TILES_TO_FIT 1
+#else
+#define KOHORT_IMPL_SCAN_TILES_TO_FIT 4
+#endif
+
+// The shipped tile of a sort gives way to an architecture's own. A tuned one stands.
+#if defined(KOHORT_TUNED_GPU_SORT_THREADS) || defined(KOHORT_TUNED_GPU_SORT_ITEMS)
+#define KOHORT_IMPL_SORT_IS_TUNED true
+#else
+#define KOHORT_IMPL_SORT_IS_TUNED false
+#endif
+
 #include <Kohort/tuning/shipped.hpp>
 
 // Part of the inline namespace's name, so files with different tunings can share a program.

@@ -12,15 +12,16 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 template <class Exec, class Key, class T, class Op>
 class CpuByKey {
   using Summary = RunSummary<T>;
-  using Sum = Partial<Summary, JoinRuns<Op>>;
+  using Sum = Partial<Summary, SegmentedOp<Op>>;
 
  public:
-  CpuByKey(const Context<Exec>& context, Arena& arena, std::int64_t count)
-      : m_count(count), m_rounds(context, arena, count, sizeof(Key) + sizeof(T)) {}
+  CpuByKey(const Context<Exec>& context, Arena&, std::int64_t count)
+      : m_count(count), m_blocks(context, count, sizeof(Key) + sizeof(T)) {}
 
   template <class Keys, class Values, class Rule, class Job>
   void run(const Keys& keys, const Values& values, const Rule& rule, const Op& op,
            const Job& job) const {
+    const SegmentedOp<const Op&> join{op};
     const auto value = [&](std::int64_t i) { return static_cast<T>(read<CpuBackend>(values, i)); };
     const auto summarize = [&](int, const Stretch& block) {
       std::int64_t last_run = block.end - 1;
@@ -28,7 +29,7 @@ class CpuByKey {
       return Sum({reduce_stretch<T>({last_run, block.end}, value, op).value(),
                   count_kept(keys, rule, block)});
     };
-    const auto finish = [&](int, const Stretch& block, const Sum& prefix) {
+    const auto finish = [&](int, const Block& block, const Sum& prefix) {
       Summary through = prefix.value();
       const auto scan_piece = [&](const Stretch& piece) {
         const Job own = job;
@@ -36,21 +37,21 @@ class CpuByKey {
         for (std::int64_t i = piece.begin; i < piece.end; ++i) {
           const bool begins = rule(keys, i, i == 0);
           const Summary before = running;
-          running = extended(before, begins, value(i), op);
+          running = join(before, Summary{value(i), begins ? 1 : 0});
           [[maybe_unused]] const T output = own(begins, read<CpuBackend>(keys, i), before, running);
           if constexpr (Job::writes_items) write<CpuBackend>(own.destination, i, output);
         }
         through = running;
       };
-      m_rounds.finish_in_pieces(block, scan_piece, keys, values);
+      block.in_pieces(m_count, scan_piece, keys, values);
       return Sum(through);
     };
-    job.close(m_rounds.run(Sum(), {op}, summarize, finish).value());
+    job.close(m_blocks.run(Sum(), {op}, summarize, finish).value());
   }
 
  private:
   std::int64_t m_count;
-  Rounds<Exec, Summary, JoinRuns<Op>> m_rounds;
+  Blocks<Exec, Summary, SegmentedOp<Op>> m_blocks;
 };
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

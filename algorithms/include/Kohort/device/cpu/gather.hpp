@@ -4,7 +4,7 @@
 // Making moves on CPUs. A worker takes a piece of rows through all columns, so that reading one
 // overlaps writing another.
 
-#include <Kohort/device/cpu/outlet.hpp>
+#include <Kohort/device/cpu/output_buffer.hpp>
 #include <Kohort/device/impl/moves.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
@@ -52,7 +52,7 @@ struct CpuGather {
       sources[i] = job.source_of(piece.begin + i);
       outside |= sources[i] | static_cast<std::int64_t>(job.rows - std::uint64_t{1} - sources[i]);
     }
-    for (int i = 0; KOHORT_RARELY(outside < 0) && i < count; ++i)
+    for (int i = 0; KOHORT_IMPL_RARELY(outside < 0) && i < count; ++i)
       job.check(piece.begin + i, sources[i]);
 
     // Reading ahead covers the rows that lie near the one before.
@@ -67,7 +67,7 @@ struct CpuGather {
     });
   }
 
-  static void move_piece(const Job& job, const Sources& found, bool streams) {
+  static void move_piece(const Job& job, const Sources& found, [[maybe_unused]] bool streams) {
     const Stretch piece = found.piece;
     const auto count = static_cast<int>(piece.end - piece.begin);
     const std::int64_t* sources = found.rows;
@@ -81,11 +81,15 @@ struct CpuGather {
         }
         // Most permutations of particles or rows keep most of them near their places.
         if (piece.end <= job.rows) read_ahead(from, piece);
-        Uninitialized<T[piece_rows]> staged;
-        T* items = streams ? staged.value : to.first;
-        KOHORT_LONG_LOOP
-        for (int i = 0; i < count; ++i) items[i] = from.first[sources[i]];
-        if (streams) host_start_streaming(to.first, items, count * sizeof(T));
+        if constexpr (piece_rows == 1) {
+          if (count != 0) *to.first = from.first[sources[0]];  // Too large to stage on the stack.
+        } else {
+          UninitializedArray<T, piece_rows> staged;
+          T* items = streams ? staged.value : to.first;
+          KOHORT_IMPL_LONG_LOOP
+          for (int i = 0; i < count; ++i) items[i] = from.first[sources[i]];
+          if (streams) host_start_streaming(to.first, items, count * sizeof(T));
+        }
       }
     });
   }

@@ -2,9 +2,9 @@
 #pragma once
 
 // Histograms on CPUs. Each worker has bins of its own, unless those would outweigh the samples;
-// then the bins are many, and atomics seldom collide.
+// then all count into the output, where the bins are so many that atomics seldom collide.
 
-#include <Kohort/backend/host_vector.hpp>
+#include <Kohort/backend/simd/loops.hpp>
 #include <Kohort/device/impl/samples.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
@@ -25,9 +25,9 @@ class CpuHistogram {
         m_copies(bins <= few_bins && count > 16 * bins * m_workers ? copies : 1),
         m_pitch(round_up<std::int64_t>(bins + 1, cache_line) + cache_line / 4),
         m_share(m_pitch * m_copies + (m_workers > 1 ? page / sizeof(Sum) : 0)),
-        m_is_private(
-            bins < INT32_MAX &&
-            (m_workers == 1 || bins * m_workers <= larger<std::int64_t>(count / 2, 65536))),
+        m_is_private(bins < INT32_MAX &&
+                     bins * m_workers <=
+                         larger<std::int64_t>(m_workers == 1 ? count : count / 2, 65536)),
         m_own(arena.take<Sum>(m_is_private ? m_share * m_workers : 0)) {}
 
   /// Returns whether it makes the report.
@@ -36,6 +36,7 @@ class CpuHistogram {
     if (!m_is_private) {
       set_to_zero(m_context, sums, samples.bins);
       each_part(m_context, "count", m_workers, samples.count, [&](int, const Stretch& part) {
+        if (m_workers == 1 && samples.bins < INT32_MAX) return count_alone(samples, part, sums);
         each_sample(samples, part,
                     [&](auto bin, Sum weight) { Kokkos::atomic_add(&sums[bin], weight); });
       });
@@ -66,9 +67,23 @@ class CpuHistogram {
   template <class Input, class Add>
   static void each_sample(const Input& samples, const Stretch& part, const Add& add) {
     for (std::int64_t i = part.begin; i < part.end; ++i) {
-      samples.classify(i, read<CpuBackend>(samples.items, i),
-                       [&](auto bin) { add(bin, samples.template weight<Sum>(i)); });
+      if (const auto bin = samples.classify(i); bin != no_bin)
+        add(bin, samples.template weight<Sum>(i));
     }
+  }
+
+  /// A piece's bins are found before any is counted, so that cache misses overlap.
+  template <class Input, class Sums>
+  static void count_alone(const Input samples, const Stretch part, const Sums sums) {
+    const auto add_piece = [&](const Stretch& piece) {
+      std::uint32_t slots[piece_items];
+      find_bins(samples, piece, slots);
+      for (std::int64_t i = piece.begin; i < piece.end; ++i) {
+        const std::int64_t bin = slots[i - piece.begin];
+        if (bin != samples.bins) sums[bin] += samples.template weight<Sum>(i);
+      }
+    };
+    in_pieces(part, add_piece, samples.items);
   }
 
   /// Finds a piece's bins in vectors, so that counting needs no test. A sample outside the bins
@@ -81,11 +96,11 @@ class CpuHistogram {
     std::uint32_t faults = 0;
     for (int i = 0; i < count; ++i) {
       const auto bin = samples.bin_of(read<CpuBackend>(items, i));
-      using Wide = std::conditional_t<sizeof(bin) <= sizeof(bins), std::uint32_t, std::uint64_t>;
+      using Wide = UnsignedFor<decltype(bin)>;
       slots[i] = static_cast<std::uint32_t>(smaller<Wide>(static_cast<Wide>(bin), bins));
       faults |= (slots[i] == bins ? 1U : 0U) & (is_no_bin(bin) ? 0U : 1U);
     }
-    if (KOHORT_RARELY(faults != 0)) each_sample(samples, piece, [](auto, Sum) {});
+    if (KOHORT_IMPL_RARELY(faults != 0)) each_sample(samples, piece, [](auto, Sum) {});
   }
 
   /// A guess at a bin that takes many of the samples, which are then counted in vectors.

@@ -3,8 +3,8 @@
 
 // Merges and the merge sort of a whole View on CPUs.
 
-#include <Kohort/device/cpu/workers.hpp>
 #include <Kohort/device/impl/sort_data.hpp>
+#include <Kohort/device/launch/workers.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -26,14 +26,16 @@ class CpuMergeSort {
   void run(const Data& data, std::int64_t count, const Compare& compare) const {
     const int workers = workers_for(m_context, count, least_parallel_comparisons);
     each_part(m_context, "parts", workers, count, [&](int, const Stretch& part) {
-      serial_merge_sort<typename SortTypes<Data>::Key>(data + part.begin, m_spare + part.begin,
-                                                       part.end - part.begin, compare);
+      serial_merge_sort<typename Data::Key>(data + part.begin, m_spare + part.begin,
+                                            part.end - part.begin, compare);
     });
-    merge_stretches(data, m_spare, count, divide_up(count, workers), compare,
-                    [&](const auto& work) {
-                      each_part(m_context, "merge", workers, count,
-                                [&](int, const Stretch& part) { work(part.begin, part.end); });
-                    });
+    merge_stretches(
+        data, m_spare, count, divide_up(count, workers), compare, [&](const auto& work) {
+          std::atomic<std::uint64_t> seams = 0;
+          each_part(m_context, "merge", workers, count,
+                    [&](int, const Stretch& part) { seams ^= work(part.begin, part.end); });
+          return seams.load();
+        });
   }
 
   const Data& spare() const { return m_spare; }

@@ -4,25 +4,19 @@
 // The radix sort of a whole View on CPUs. It splits the keys by their highest varying byte until
 // a bucket fits a core's cache, and one worker then sorts the bucket.
 
-#include <Kohort/device/cpu/workers.hpp>
 #include <Kohort/device/impl/sort_data.hpp>
+#include <Kohort/device/launch/workers.hpp>
 #include <array>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-template <class Data>
-void copy_pairs(const Data to, const Data from, const Stretch& stretch) {
-  for (std::int64_t i = stretch.begin; i < stretch.end; ++i) to.copy_from(i, from, i);
-}
-
 template <class Exec, class Order, class Data>
 class CpuRadixSort {
-  using Types = SortTypes<Data>;
-  using Key = typename Types::Key;
+  using Key = typename Data::Key;
   static constexpr int digit_bits = 8;
   static constexpr int digits = 1 << digit_bits;
   static constexpr std::int64_t cached_items =
-      larger<std::int64_t>(KOHORT_TUNED_CPU_SORT_BYTES / Types::bytes, 1024);
+      larger<std::int64_t>(KOHORT_TUNED_CPU_SORT_BYTES / Data::bytes, 1024);
   static constexpr std::int64_t least_shared_items = 8192;
 
   /// What one worker finds in its part of the keys.
@@ -107,7 +101,7 @@ class CpuRadixSort {
       for (std::int64_t i = piece.begin; i < piece.end; ++i)
         varying |= differing_bits<Key>(keys[i], reference);
       tally.varying |= varying;
-      KOHORT_LONG_LOOP
+      KOHORT_IMPL_LONG_LOOP
       for (std::int64_t i = piece.begin; i < piece.end; ++i) ++tally.counts[digit(keys[i])];
     };
     in_pieces(part, count_piece, keys);
@@ -125,7 +119,7 @@ class CpuRadixSort {
         const std::int64_t place = next[digit(from.keys[i])]++;
         to.copy_from(place, from, i);
         prepare(&to.keys[place]);
-        if constexpr (Types::with_values) prepare(&to.values[place]);
+        if constexpr (has_values<typename Data::Value>) prepare(&to.values[place]);
       }
     };
     in_pieces(part, deal_piece, from.keys, from.values);
@@ -135,7 +129,7 @@ class CpuRadixSort {
     if (!count_top_digit(bucket, workers, tallies)) {
       if (!bucket.move) return;
       return in_parts("copy", workers, bucket.count, [&](int, const Stretch& part) {
-        copy_pairs(bucket.there, bucket.here, part);
+        copy_pairs(bucket.there, bucket.here, part.begin, part.end);
       });
     }
     std::array<std::int64_t, digits + 1> starts{};

@@ -3,7 +3,7 @@
 
 // Reduction on CPUs.
 
-#include <Kohort/device/cpu/workers.hpp>
+#include <Kohort/device/launch/workers.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 

@@ -3,10 +3,10 @@
 
 // Scans on CPUs.
 
-#include <Kohort/backend/host_vector.hpp>
-#include <Kohort/device/cpu/outlet.hpp>
+#include <Kohort/backend/simd/loops.hpp>
+#include <Kohort/device/cpu/blocks.hpp>
+#include <Kohort/device/cpu/output_buffer.hpp>
 #include <Kohort/device/cpu/reduce.hpp>
-#include <Kohort/device/cpu/rounds.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -15,8 +15,8 @@ class CpuScan {
   using Sum = Partial<T, Op>;
 
  public:
-  CpuScan(const Context<Exec>& context, Arena& arena, std::int64_t count)
-      : m_count(count), m_rounds(context, arena, count, sizeof(T)) {}
+  CpuScan(const Context<Exec>& context, Arena&, std::int64_t count)
+      : m_count(count), m_blocks(context, count, sizeof(T)) {}
 
   template <bool Inclusive, class Source, class Destination>
   void run(const Source& source, const Destination& destination, const Sum& initial,
@@ -26,18 +26,18 @@ class CpuScan {
       return reduce_stretch<T>(
           block, [&](std::int64_t i) { return read<CpuBackend>(source, i); }, op);
     };
-    const auto finish = [&](int, const Stretch& block, Sum running) {
-      Outlet<T, Destination> outlet(destination, block.begin, m_count, streams);
+    const auto finish = [&](int, const Block& block, Sum running) {
+      OutputBuffer<T, Destination> buffer(destination, block.begin, m_count, streams);
       const auto scan_piece = [&](const Stretch& piece) {
         const auto count = static_cast<int>(piece.end - piece.begin);
-        running = scan_into<Inclusive>(source + piece.begin, count, outlet.open(), running, op);
-        outlet.commit(count);
+        running = scan_into<Inclusive>(source + piece.begin, count, buffer.open(), running, op);
+        buffer.commit(count);
       };
-      m_rounds.finish_in_pieces(block, scan_piece, source);
-      outlet.flush();
+      block.in_pieces<output_piece<T>>(m_count, scan_piece, source);
+      buffer.flush();
       return running;
     };
-    m_rounds.run(initial, op, summarize, finish);
+    m_blocks.run(initial, op, summarize, finish);
   }
 
  private:
@@ -55,7 +55,7 @@ class CpuScan {
   }
 
   std::int64_t m_count;
-  Rounds<Exec, T, Op> m_rounds;
+  Blocks<Exec, T, Op> m_blocks;
 };
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -6,7 +6,7 @@
 
 #include <Kohort/device/cpu/reduce.hpp>
 #include <Kohort/device/impl/row_path.hpp>
-#include <Kohort/impl/search.hpp>
+#include <Kohort/thread/search.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 

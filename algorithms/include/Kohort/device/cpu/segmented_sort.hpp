@@ -15,7 +15,7 @@ inline constexpr int most_counted_keys = 64;
 /// Sorts a few pairs stably, in vectors and without a branch, by counting the keys before each.
 template <class Order, class Data>
 void sort_by_counting(const Data data, const Data spare, int count) {
-  using Key = typename SortTypes<Data>::Key;
+  using Key = typename Data::Key;
   using Signed = std::make_signed_t<RadixBits<Key>>;
   constexpr int lanes = 8;
   constexpr auto sign = RadixBits<Key>{1} << (8 * sizeof(Signed) - 1);
@@ -35,7 +35,7 @@ void sort_by_counting(const Data data, const Data spare, int count) {
     }
     const auto add = [&](int begin, int end, const auto& precedes) {
       for (int j = begin; j < end; ++j) {
-        KOHORT_VECTOR_LOOP
+        KOHORT_IMPL_VECTOR_LOOP
         for (int i = 0; i < lanes; ++i) before[i] += precedes(bits[j], j - first, i);
       }
     };
@@ -52,7 +52,7 @@ void sort_by_counting(const Data data, const Data spare, int count) {
 
 template <class Exec, class Data, class Compare>
 class CpuSegmentedSort {
-  using Key = typename SortTypes<Data>::Key;
+  using Key = typename Data::Key;
   using Order = RadixOrderOf<Compare>;
   static constexpr bool by_radix = has_radix_order<Key, Compare>;
   using WholeSort =

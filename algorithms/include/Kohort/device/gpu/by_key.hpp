@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// The single-pass scan over runs of equal keys on GPUs.
+// The scan over runs of equal keys on GPUs.
 
-#include <Kohort/device/gpu/chain.hpp>
-#include <Kohort/device/gpu/strip.hpp>
+#include <Kohort/device/gpu/scratch_tile.hpp>
+#include <Kohort/device/gpu/tile_prefix.hpp>
 #include <Kohort/device/impl/run_jobs.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
@@ -13,32 +13,32 @@ template <class Exec, class Key, class T, class Op>
 class GpuByKey {
   using Backend = BackendFor<Exec>;
   using Summary = RunSummary<T>;
-  using Tiles = StripShape<Backend, sizeof(Key) + sizeof(T), Summary, 31>;
-  using Links = Chain<Backend, Summary, JoinRuns<Op>>;
+  using Tiles = ScratchTileShape<Backend, sizeof(Key) + sizeof(T), Summary, 31>;
+  using Prefix = GpuTilePrefix<Backend, Summary, SegmentedOp<Op>>;
 
  public:
   struct Shared {
-    typename Links::template Slots<Tiles::threads> slots;
-    Strip<Key, Tiles::size, true> keys;
-    Strip<T, Tiles::size> values;
+    typename Prefix::template Slots<Tiles::threads> slots;
+    ScratchTile<Key, Tiles::size, true> keys;
+    ScratchTile<T, Tiles::size> values;
   };
 
   template <class Keys, class Values, class Rule, class Job>
   struct Kernel {
     using Plan = typename Tiles::template Plan<Exec, Shared>;
-    Links chain;
+    Prefix tile_prefix;
     Keys keys;
     Values values;
     std::int64_t count;
     Rule rule;
-    JoinRuns<Op> join;
+    SegmentedOp<Op> join;
     Job job;
 
-    KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
+    KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
       require_callable<Backend, const Op, const T, const T>();
       const auto team = Plan::team(member);
       auto& shared = shared_of<Shared>(team);
-      const std::int64_t tile = chain.join(team, shared.slots);
+      const std::int64_t tile = tile_prefix.join(team, shared.slots);
       const Span span = team.span(count, tile);
       shared.values.fill(team, values, span);
       shared.keys.fill(team, keys, span);
@@ -58,31 +58,32 @@ class GpuByKey {
         if constexpr (!Job::writes_items) own[i] = last_run;
       });
       const int threads = divide_up(span.count, Plan::items);
-      Summary running = chain
+      Summary running = tile_prefix
                             .scan(team, shared.slots, tile, Summary{last_run, count_bits(heads)},
                                   threads, {}, join)
                             .value();
+      if (tile_prefix.is_adding_up()) return;
 
       if constexpr (Job::writes_items) {
         for_up_to<Plan::items>(own_count, [&](int i) {
           const bool begins = (heads >> i & 1U) != 0;
           const Summary before = running;
-          running = extended(before, begins, own[i], join.op);
+          running = join(before, Summary{own[i], begins ? 1 : 0});
           own[i] = job(begins, own_keys[i], before, running);
         });
         shared.values.empty(team, job.destination, span);
       } else {
-        if (chain.is_last(tile) && team.rank() == larger(threads - 1, 0))
+        if (tile_prefix.is_last(tile) && team.rank() == larger(threads - 1, 0))
           job.close(own_count == 0 ? running : join(running, Summary{last_run, count_bits(heads)}));
         visit_heads(team.subgroup(), shared.keys.data() + first, own, heads, running);
       }
-      chain.leave(team);
+      tile_prefix.leave(team);
     }
 
     /// Each of the thread's `values` holds its run's total so far within the thread.
     template <class Group>
-    KOHORT_FUNCTION void visit_heads(const Group& group, const Key* own_keys, T* own,
-                                     std::uint32_t heads, const Summary& before) const {
+    KOHORT_IMPL_FUNCTION void visit_heads(const Group& group, const Key* own_keys, T* own,
+                                          std::uint32_t heads, const Summary& before) const {
       const auto run_before = [&](int i) {
         if (i == 0) return before.value;
         return lowest_bit(heads) == i ? static_cast<T>(join.op(before.value, own[i - 1]))
@@ -93,18 +94,18 @@ class GpuByKey {
       };
       if (reduce(group, count_bits(heads)) <= 2 * group.width || group.width == 1) {
         std::int64_t rank = before.heads;
-        KOHORT_NO_UNROLL
+        KOHORT_IMPL_NO_UNROLL
         for (std::uint32_t left = heads; left != 0; left &= left - 1)
           visit(own_keys[lowest_bit(left)], {run_before(lowest_bit(left)), rank++});
         return;
       }
       // Many heads go out a row of one item per lane at a time, which makes the writes consecutive.
-      KOHORT_NO_UNROLL
+      KOHORT_IMPL_NO_UNROLL
       for (std::uint32_t left = heads; left != 0; left ^= 1U << highest_bit(left))
         own[highest_bit(left)] = run_before(highest_bit(left));
       group.barrier();
       std::int64_t rank = group.broadcast(before.heads);
-      KOHORT_NO_UNROLL
+      KOHORT_IMPL_NO_UNROLL
       for (int at = group.lane(); at < group.width * Plan::items; at += group.width) {
         const bool is_head =
             (group.broadcast(heads, at / Plan::items) >> at % Plan::items & 1U) != 0;
@@ -119,20 +120,21 @@ class GpuByKey {
   GpuByKey(const Context<Exec>& context, Arena& arena, std::int64_t count)
       : m_context(context),
         m_count(count),
-        m_chain(context, arena, larger<std::int64_t>(divide_up(count, Tiles::size), 1)) {}
+        m_tile_prefix(context, arena, larger<std::int64_t>(divide_up(count, Tiles::size), 1)) {}
 
   template <class Keys, class Values, class Rule, class Job>
   void run(const Keys& keys, const Values& values, const Rule& rule, const Op& op,
            const Job& job) const {
-    m_chain.launch(
+    m_tile_prefix.launch(
         m_context, "runs",
-        Kernel<Keys, Values, Rule, Job>{m_chain, keys, values, m_count, rule, {op}, job});
+        Kernel<Keys, Values, Rule, Job>{m_tile_prefix, keys, values, m_count, rule, {op}, job}, {},
+        {op});
   }
 
  private:
   const Context<Exec>& m_context;
   std::int64_t m_count;
-  Links m_chain;
+  Prefix m_tile_prefix;
 };
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -12,14 +12,14 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 template <class Exec, class Job>
 struct GpuGather {
   using Plan = Kohort::Plan<Exec, Shape<256, (Job::widest_item <= 8 ? 2 : 1)>,
-                            Resident<BackendFor<Exec>, 256, (Job::widest_item <= 16 ? 6 : 0)>>;
+                            ResidentTeams<(Job::widest_item <= 16 ? 6 : 0)>>;
   Job job;
 
   void run(const Context<Exec>& context, const char* step) const {
     launch_teams(context, step, Plan::tiles(job.count), *this);
   }
 
-  KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
+  KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
     if (job.is_cancelled()) return;
     const auto team = Plan::team(member);
     const Span span = team.span(job.count);
@@ -28,8 +28,8 @@ struct GpuGather {
                    [&](int i) { sources[i] = job.source_of(span.offset + sources.position(i)); });
     for_each_index(sources,
                    [&](int i) { job.check(span.offset + sources.position(i), sources[i]); });
-    job.moves.each([&]<class T>(const Move<T>& move) KOHORT_INLINE_LAMBDA {
-      KOHORT_NO_UNROLL
+    job.moves.each([&]<class T>(const Move<T>& move) KOHORT_IMPL_INLINE_LAMBDA {
+      KOHORT_IMPL_NO_UNROLL
       for (int column = 0; column < move.columns; ++column) {
         const auto from = move.from.column(column);
         auto items = sources.template like<T>();

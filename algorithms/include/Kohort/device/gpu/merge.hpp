@@ -9,7 +9,7 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 
 template <class Exec, class T>
 class GpuMerge {
-  using Tiles = MergeShape<T, NoValues>;
+  using Tiles = MergeShape<BackendFor<Exec>, T, NoValues>;
 
  public:
   template <class A, class B, class Destination, class Compare>
@@ -22,11 +22,12 @@ class GpuMerge {
     Destination destination;
     Compare compare;
 
-    KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
+    KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
       const auto team = Plan::team(member);
       const Span span = team.span(a_count + b_count);
-      merge_tile<T, NoValues>(team, pairs(a, NoValues{}), a_count, pairs(b, NoValues{}), b_count,
-                              span, nullptr, pairs(destination + span.offset, NoValues{}), compare);
+      merge_tile<T, NoValues, false>(team, pairs(a, NoValues{}), a_count, pairs(b, NoValues{}),
+                                     b_count, span, nullptr,
+                                     pairs(destination + span.offset, NoValues{}), compare);
     }
   };
 

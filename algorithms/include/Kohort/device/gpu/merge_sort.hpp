@@ -5,6 +5,9 @@
 // then merges pairs of sorted stretches, a tile of output per team. A row starts in the spare copy
 // if it takes an odd number of passes, so that it ends at home.
 //
+// A pass that tore a seam between two tiles has left its input whole. The next pass, which would
+// overwrite that, does nothing; after a row's last pass, one more copies it home.
+//
 // `Rows` lists the tiles of all rows, a row's in order: it has `tiles()`, the `longest()` row's
 // length, and a subscript that gives a RowTile.
 
@@ -23,20 +26,29 @@ struct RowTile {
   std::int64_t index;
 };
 
+/// What a tile's team leaves for others, under a comparator that may tear seams.
+struct TileSeam {
+  /// Where the first of two neighbours put the seam before this tile, above the pass.
+  std::uint64_t split;
+  /// In a row's first tile: the pass after the last that tore.
+  std::uint64_t void_pass;
+};
+
 template <int TileSize>
 struct OneRow {
   std::int64_t count;
 
-  KOHORT_FUNCTION std::int64_t tiles() const { return divide_up(count, TileSize); }
-  KOHORT_FUNCTION std::int64_t longest() const { return count; }
-  KOHORT_FUNCTION RowTile operator[](std::int64_t tile) const { return {0, count, tile}; }
+  KOHORT_IMPL_FUNCTION std::int64_t tiles() const { return divide_up(count, TileSize); }
+  KOHORT_IMPL_FUNCTION std::int64_t longest() const { return count; }
+  KOHORT_IMPL_FUNCTION RowTile operator[](std::int64_t tile) const { return {0, count, tile}; }
 };
 
-template <class Data, class Rows, class Compare>
+template <class Backend, class Data, class Rows, class Compare>
 struct RowMerges {
-  using Key = typename SortTypes<Data>::Key;
-  using Value = typename SortTypes<Data>::Value;
-  using Tiles = MergeShape<Key, Value>;
+  using Key = typename Data::Key;
+  using Value = typename Data::Value;
+  using Tiles = MergeShape<Backend, Key, Value>;
+  static constexpr bool may_tear = !KeyTraits<Key, Compare>::is_sure_order;
   Data data;
   Data spare;
   Rows rows;
@@ -44,26 +56,45 @@ struct RowMerges {
   /// For each tile, how many of the items merged before it come from the first stretch. If this is
   /// null, teams search for themselves, which saves a launch but takes each of them longer.
   std::int64_t* splits;
+  TileSeam* seams;
   /// The merges to come start from sorted stretches of 2^pass tiles.
   int pass;
 
-  KOHORT_FUNCTION std::int64_t width() const { return std::int64_t{Tiles::size} << pass; }
+  KOHORT_IMPL_FUNCTION std::int64_t width() const { return std::int64_t{Tiles::size} << pass; }
+
+  KOHORT_IMPL_FUNCTION bool has_work(std::int64_t longest) const {
+    return (may_tear && pass > 0 ? width() / 2 : width()) < longest;
+  }
+  KOHORT_IMPL_FUNCTION bool has_work() const { return has_work(rows.longest()); }
 
   /// Where a row is before this pass.
-  KOHORT_FUNCTION bool in_spare(const RowTile& tile) const {
+  KOHORT_IMPL_FUNCTION bool in_spare(const RowTile& tile) const {
     const auto last_tile = static_cast<std::uint64_t>(tile.row_length - 1) / Tiles::size;
     const int passes = last_tile == 0 ? 0 : highest_bit(last_tile) + 1;
     return (passes - pass) % 2 != 0;
   }
 
-  KOHORT_FUNCTION MergePair<std::int64_t> pair_around(const RowTile& tile) const {
+  KOHORT_IMPL_FUNCTION MergePair<std::int64_t> pair_around(const RowTile& tile) const {
     const std::int64_t first = (tile.index >> (pass + 1)) * 2 * width();
     return {first, smaller(first + width(), tile.row_length),
             smaller(first + 2 * width(), tile.row_length)};
   }
 
+  /// Two threads call, for the two sides of a tile of `count` items, which has `taken` from the
+  /// first stretch. A side at which the pair of stretches ends is no seam.
+  KOHORT_IMPL_FUNCTION void check_seam(std::int64_t task, const RowTile& tile, const Stretch& taken,
+                                       int count, bool is_seam, int side) const {
+    bool torn = taken.end < taken.begin || taken.end - taken.begin > count;
+    if (splits == nullptr && is_seam) {
+      const std::uint64_t own = (side == 0 ? taken.begin : taken.end) * 64 + pass;
+      const std::uint64_t other = Kokkos::atomic_exchange(&seams[task + side].split, own);
+      torn = torn || (other % 64 == own % 64 && other != own);
+    }
+    if (torn) Backend::publish(&seams[task - tile.index].void_pass, std::uint64_t{1} + pass);
+  }
+
   /// Finds one tile's split.
-  KOHORT_FUNCTION void operator()(std::int64_t task) const {
+  KOHORT_IMPL_FUNCTION void operator()(std::int64_t task) const {
     const RowTile tile = rows[task];
     const auto keys = (in_spare(tile) ? spare : data).keys + tile.row_first;
     const auto pair = pair_around(tile);
@@ -82,13 +113,14 @@ struct SortRowTilesKernel {
   using Plan = Kohort::Plan<Exec, Shape<Tiles::threads, Tiles::items>, MergeSort<Key, Value>>;
   Merges job;
 
-  KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
+  KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
     const auto team = Plan::team(member);
-    KOHORT_NO_UNROLL
+    KOHORT_IMPL_NO_UNROLL
     for (std::int64_t task = member.league_rank(); task < job.rows.tiles();
          task += member.league_size()) {
       const RowTile tile = job.rows[task];
       const Span span = team.span(tile.row_length, tile.index);
+      if (Merges::may_tear && team.rank() == 0) job.seams[task] = {UINT64_MAX, UINT64_MAX};
       const auto from = job.data + tile.row_first;
       const auto to = (job.in_spare(tile) ? job.spare : job.data) + tile.row_first;
       const auto fetch = [&](const auto& items) {
@@ -105,21 +137,35 @@ struct SortRowTilesKernel {
 
 /// Merges every `step`th tile of a pass, from tile `first` on.
 template <class Team, class Merges>
-KOHORT_FUNCTION void merge_row_tiles(const Team& team, const Merges& job, std::int64_t first,
-                                     int step) {
-  KOHORT_NO_UNROLL
+KOHORT_IMPL_FUNCTION void merge_row_tiles(const Team& team, const Merges& job, std::int64_t first,
+                                          int step) {
+  using Backend = typename Team::backend_type;
+  KOHORT_IMPL_NO_UNROLL
   for (std::int64_t task = first; task < job.rows.tiles(); task += step) {
     const RowTile tile = job.rows[task];
-    if (tile.row_length <= job.width()) continue;
     const Span span = team.span(tile.row_length, tile.index);
+    if (Merges::may_tear && Backend::observe(&job.seams[task - tile.index].void_pass) ==
+                                static_cast<std::uint64_t>(job.pass)) {
+      const std::int64_t at = tile.row_first + span.offset;
+      for (int i = team.rank(); tile.row_length <= job.width() && i < span.count; i += team.size())
+        job.data.copy_from(at + i, job.spare, at + i);
+      continue;
+    }
+    if (tile.row_length <= job.width()) continue;
     const auto pair = job.pair_around(tile);
     const bool in_spare = job.in_spare(tile);
     const auto from = (in_spare ? job.spare : job.data) + tile.row_first;
     const auto to = (in_spare ? job.data : job.spare) + tile.row_first;
-    merge_tile<typename Merges::Key, typename Merges::Value>(
-        team, from + pair.first, pair.middle - pair.first, from + pair.middle,
-        pair.last - pair.middle, {span.offset - pair.first, span.count},
-        job.splits == nullptr ? nullptr : job.splits + task, to + span.offset, job.compare);
+    const Stretch taken =
+        merge_tile<typename Merges::Key, typename Merges::Value, Merges::may_tear>(
+            team, from + pair.first, pair.middle - pair.first, from + pair.middle,
+            pair.last - pair.middle, {span.offset - pair.first, span.count},
+            job.splits == nullptr ? nullptr : job.splits + task, to + span.offset, job.compare);
+    if (const int side = team.rank(); Merges::may_tear && side < 2) {
+      const bool is_seam =
+          side == 0 ? span.offset != pair.first : span.offset + span.count != pair.last;
+      job.check_seam(task, tile, taken, span.count, is_seam, side);
+    }
   }
 }
 
@@ -128,7 +174,7 @@ struct MergePassKernel {
   using Plan = typename Merges::Tiles::template Plan<Exec>;
   Merges job;
 
-  KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
+  KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
     merge_row_tiles(Plan::team(member), job, member.league_rank(), member.league_size());
   }
 };
@@ -143,15 +189,15 @@ struct MergePassesKernel {
   /// The tickets taken and the shares done. Both start at zero.
   std::uint64_t* counters;
 
-  KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
+  KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
     const auto team = Plan::team(member);
     const int teams = member.league_size();
-    KOHORT_NO_UNROLL
-    for (Merges own = job; own.width() < job.rows.longest();) {
+    KOHORT_IMPL_NO_UNROLL
+    for (Merges own = job; own.has_work();) {
       const auto ticket = static_cast<int>(
           take_ticket(team, counters, shared_of<typename Merges::Tiles::Shared>(team).ticket));
       own.pass = ticket / teams;
-      if (own.width() >= job.rows.longest()) return;
+      if (!own.has_work()) return;
       if (team.rank() == 0) {
         while (Backend::observe(counters + 1) < static_cast<std::uint64_t>(own.pass) * teams)
           Backend::pause(500);
@@ -170,7 +216,7 @@ struct MergePassesKernel {
 
 template <class Exec, class Data>
 class GpuMergeSort {
-  using Tiles = MergeShape<typename SortTypes<Data>::Key, typename SortTypes<Data>::Value>;
+  using Tiles = MergeShapeFor<BackendFor<Exec>, Data>;
   using Rows = OneRow<Tiles::size>;
 
  public:
@@ -180,24 +226,28 @@ class GpuMergeSort {
         m_splits(m_rows.tiles() > teams_that_fill(context, Tiles::threads)
                      ? arena.take<std::int64_t>(m_rows.tiles())
                      : nullptr),
+        m_seams(arena.take<TileSeam>(m_rows.tiles())),
         m_spare(take_spare<Data>(arena, m_rows.tiles() > 1 ? count : 0)) {}
 
   template <class Compare>
   void run(const Data& data, const Compare& compare) const {
-    using Merges = RowMerges<Data, Rows, Compare>;
-    Merges job{data, m_spare, m_rows, compare, m_splits, 0};
+    using Merges = RowMerges<BackendFor<Exec>, Data, Rows, Compare>;
+    Merges job{data, m_spare, m_rows, compare, m_splits, m_seams, 0};
     launch_teams(m_context, "tiles", m_rows.tiles(), SortRowTilesKernel<Exec, Merges>{job});
     for (; job.width() < m_rows.count; ++job.pass) {
       // Small teams spread the searches' scattered reads over more multiprocessors.
       if (m_splits != nullptr) each_index<64>(m_context, "split", m_rows.tiles(), job);
       launch_teams(m_context, "merge", m_rows.tiles(), MergePassKernel<Exec, Merges>{job});
     }
+    if (job.has_work())
+      launch_looping(m_context, "mend", m_rows.count, MergePassKernel<Exec, Merges>{job});
   }
 
  private:
   const Context<Exec>& m_context;
   Rows m_rows;
   std::int64_t* m_splits;
+  TileSeam* m_seams;
   Data m_spare;
 };
 

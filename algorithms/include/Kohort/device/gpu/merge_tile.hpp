@@ -5,40 +5,47 @@
 // before the tile and before its end, brings those parts to scratch, and each thread merges its
 // share.
 
+#include <Kohort/common/stretch.hpp>
 #include <Kohort/device/gpu/scratch_copies.hpp>
 #include <Kohort/device/impl/sort_data.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-template <class Key, class Value>
+template <class Backend, class Key, class Value>
 struct MergeShape {
   static constexpr std::size_t widest = largest<sizeof(Key), sizeof(Value)>;
   static_assert(widest <= 256,
                 "Kohort: on a GPU, whole-View algorithms take items of up to 256 bytes");
-  static constexpr int threads = widest <= 128 ? 256 : 128;
-  static constexpr int items =
-      smaller(odd_floor(96 / (sizeof(Key) + (has_values<Value> ? sizeof(Value) : 0))), 23);
+  /// Whole subgroups, with room for an item each, its padding and a seam.
+  static constexpr int threads =
+      smaller<int>(widest <= 128 ? 256 : 128,
+                   Backend::architecture.team_scratch / static_cast<int>(widest * 9 / 8 + 8) &
+                       -larger(Backend::width, 32));
+  static constexpr int items = smaller(odd_floor(96 / pair_bytes<Key, Value>), 23);
   static constexpr int size = threads * items;
 
   struct Shared {
     /// With room to align both parts, and to read one item beyond them.
-    alignas(largest<widest_word, alignof(Key), alignof(Value)>) char bytes[(size + 1) * widest +
-                                                                           2 * widest_word];
+    alignas(largest<widest_access, alignof(Key), alignof(Value)>) char bytes[(size + 1) * widest +
+                                                                             2 * widest_access];
     std::int64_t splits[2];
     std::int64_t ticket;
+    int seams[seam_slots<Backend>(threads)];
   };
   template <class Exec>
-  using Plan = Kohort::Plan<
-      Exec, Shape<threads, items>, SharedStep<Shared>,
-      Resident<BackendFor<Exec>, threads, (widest <= 8 ? (has_values<Value> ? 4 : 5) : 0)>>;
+  using Plan = Kohort::Plan<Exec, Shape<threads, items>, SharedStep<Shared>,
+                            ResidentTeams<(widest <= 8 ? (has_values<Value> ? 4 : 5) : 0)>>;
 };
+
+template <class Backend, class Data>
+using MergeShapeFor = MergeShape<Backend, typename Data::Key, typename Data::Value>;
 
 /// As `partition_point`, by a whole subgroup, whose lanes cut the range into as many parts at a
 /// time.
 template <class Group, class Before>
-KOHORT_FUNCTION std::int64_t search_together(const Group& group, std::int64_t low,
-                                             std::int64_t high, const Before& before) {
-  KOHORT_NO_UNROLL
+KOHORT_IMPL_FUNCTION std::int64_t search_together(const Group& group, std::int64_t low,
+                                                  std::int64_t high, const Before& before) {
+  KOHORT_IMPL_NO_UNROLL
   while (low < high) {
     const std::int64_t step = (high - low) / (Group::width + 1) + 1;
     const std::int64_t probe = low + (group.lane() + 1) * step - 1;
@@ -50,66 +57,40 @@ KOHORT_FUNCTION std::int64_t search_together(const Group& group, std::int64_t lo
 }
 
 /// As `start_copies`, from the first place at or after `free` that is aligned as the source is, so
-/// that most items move in wide words. Returns that place.
+/// that most items move in wide accesses. Returns that place.
 template <class Team, class T, class Source>
-KOHORT_FUNCTION int start_aligned_copies(const Team& team, T* strip, int free, const Source& source,
-                                         int count) {
+KOHORT_IMPL_FUNCTION int start_aligned_copies(const Team& team, T* staged, int free,
+                                              const Source& source, int count) {
   int head = 0;
-  if constexpr (Holds<Source, T> && is_copy_word<T>) {
-    constexpr int period = widest_word / sizeof(T);
+  if constexpr (Holds<Source, T> && fits_one_access<T>) {
+    constexpr int period = widest_access / sizeof(T);
     const auto phase =
         static_cast<int>(reinterpret_cast<std::uintptr_t>(source.first) / sizeof(T) % period);
     free += (phase - free) & (period - 1);
     head = smaller(-phase & (period - 1), count);
     if (team.rank() < head)
-      start_item_copy<typename Team::backend_type, T>(strip + free + team.rank(),
+      start_item_copy<typename Team::backend_type, T>(staged + free + team.rank(),
                                                       &source[team.rank()]);
   }
-  start_copies(team, strip + free + head, source + head, count - head);
+  start_copies(team, staged + free + head, source + head, count - head);
   return free;
-}
-
-/// Takes a thread's keys, and their places in the strip, from [a, a_end) and [b, b_end). Without
-/// `Guarded`, neither runs out. A side that has run out reads some other item, and never compares
-/// it.
-template <bool Guarded, class Key, class Keys, class Compare>
-KOHORT_FUNCTION void merge_share(const Key* strip, int a, int a_end, int b, int b_end, Keys& keys,
-                                 int* places, const Compare& compare) {
-  // Places are in bytes, and b's follows from a's, which saves instructions in every step.
-  constexpr int size = sizeof(Key);
-  const auto key_at = [&](int place) {
-    return *reinterpret_cast<const Key*>(reinterpret_cast<const char*>(strip) + place);
-  };
-  const int both = (a + b) * size;
-  int own_a = a * size;
-  Key a_key = strip[a];
-  Key b_key = strip[b];
-  KOHORT_UNROLL
-  for (int i = 0; i < Keys::items; ++i) {
-    const int own_b = both + i * size - own_a;
-    const bool take_b = (!Guarded || own_b < b_end * size) &&
-                        ((Guarded && own_a >= a_end * size) || compare(b_key, a_key));
-    const int place = take_b ? own_b : own_a;
-    keys[i] = take_b ? b_key : a_key;
-    places[i] = static_cast<int>(static_cast<unsigned>(place) / size);
-    const Key next = key_at(place + size);
-    a_key = take_b ? a_key : next;
-    b_key = take_b ? next : b_key;
-    if (!take_b) own_a += size;
-  }
 }
 
 /// Writes `span` of the merge of the pairs at `a` and at `b` to the start of `to`. `splits` says
 /// how many of a's come before the span and before its end; if it is null, the team finds that out.
-template <class Key, class Value, class Team, class A, class B, class To, class Compare>
-KOHORT_FUNCTION void merge_tile(const Team& team, const A& a, std::int64_t a_count, const B& b,
-                                std::int64_t b_count, const Span& span, const std::int64_t* splits,
-                                const To& to, const Compare& compare) {
+/// Returns those two counts. With `Checks`, each item that the tile takes is written once, whatever
+/// the comparator answers.
+template <class Key, class Value, bool Checks, class Team, class A, class B, class To,
+          class Compare>
+KOHORT_IMPL_FUNCTION Stretch merge_tile(const Team& team, const A& a, std::int64_t a_count,
+                                        const B& b, std::int64_t b_count, const Span& span,
+                                        const std::int64_t* splits, const To& to,
+                                        const Compare& compare) {
   using Backend = typename Team::backend_type;
   constexpr int items = Team::items;
   static_assert(Team::subgroups >= 2);
   require_callable<Backend, const Compare, const Key, const Key>();
-  auto& shared = shared_of<typename MergeShape<Key, Value>::Shared>(team);
+  auto& shared = shared_of<typename MergeShape<Backend, Key, Value>::Shared>(team);
   if (const auto group = team.subgroup(); splits == nullptr && group.id() < 2) {
     const std::int64_t done = span.offset + group.id() * span.count;
     const std::int64_t split = search_together(
@@ -133,52 +114,69 @@ KOHORT_FUNCTION void merge_tile(const Team& team, const A& a, std::int64_t a_cou
   struct Starts {
     int a, b;
   };
-  const auto fetch = [&](auto* strip, const auto& a_items,
-                         const auto& b_items) KOHORT_INLINE_LAMBDA {
-    const int a_start = start_aligned_copies(team, strip, 0, a_items + a_first, from_a);
+  const auto fetch = [&](auto* staged, const auto& a_items,
+                         const auto& b_items) KOHORT_IMPL_INLINE_LAMBDA {
+    const int a_start = start_aligned_copies(team, staged, 0, a_items + a_first, from_a);
     const int b_start =
-        start_aligned_copies(team, strip, a_start + from_a, b_items + b_first, from_b);
+        start_aligned_copies(team, staged, a_start + from_a, b_items + b_first, from_b);
     await_copies(team);
     return Starts{a_start, b_start};
   };
-  const auto deliver = [&](auto* strip, const auto& tile, const auto& output) KOHORT_INLINE_LAMBDA {
-    team.barrier();
-    if (tile.valid(0)) {
-      KOHORT_UNROLL
-      for (int i = 0; i < items; ++i) strip[tile.position(i)] = tile[i];
-    }
-    copy_out(team, strip, output, span.count);
-  };
+  const auto deliver = [&](auto* staged, const auto& tile, const auto& output)
+                           KOHORT_IMPL_INLINE_LAMBDA {
+                             if (tile.valid(0)) {
+                               KOHORT_IMPL_UNROLL
+                               for (int i = 0; i < items; ++i) staged[tile.position(i)] = tile[i];
+                             }
+                             copy_out(team, staged, output, span.count);
+                           };
 
-  auto* key_strip = reinterpret_cast<Key*>(shared.bytes);
-  const Starts at = fetch(key_strip, a.keys, b.keys);
+  auto* staged_keys = reinterpret_cast<Key*>(shared.bytes);
+  const Starts at = fetch(staged_keys, a.keys, b.keys);
   typename Team::template tile_type<Key, Blocked> keys(Backend::unhoisted(team.rank()), span.count);
   int places[items] = {};
+  [[maybe_unused]] Share share;
   if (keys.valid(0)) {
-    const int own_a =
-        merge_split([&](int i) { return key_strip[at.a + i]; }, from_a,
-                    [&](int i) { return key_strip[at.b + i]; }, from_b, keys.position(0), compare);
+    const int own_a = merge_split([&](int i) { return staged_keys[at.a + i]; }, from_a,
+                                  [&](int i) { return staged_keys[at.b + i]; }, from_b,
+                                  keys.position(0), compare);
     const int own_b = keys.position(0) - own_a;
+    share = {at.a + own_a, 0, team.rank() != 0};
+    const auto key_at = [&](int byte) {
+      return *reinterpret_cast<const Key*>(shared.bytes + byte);
+    };
     if (own_a + items <= from_a && own_b + items <= from_b) {
-      merge_share<false>(key_strip, at.a + own_a, 0, at.b + own_b, 0, keys, places, compare);
+      share.end = merge_share<false, sizeof(Key)>(key_at, at.a + own_a, 0, at.b + own_b, 0, keys,
+                                                  places, compare);
     } else {
-      merge_share<true>(key_strip, at.a + own_a, at.a + from_a, at.b + own_b, at.b + from_b, keys,
-                        places, compare);
+      share.end = merge_share<true, sizeof(Key)>(key_at, at.a + own_a, at.a + from_a, at.b + own_b,
+                                                 at.b + from_b, keys, places, compare);
     }
   }
-  deliver(key_strip, keys, to.keys);
-  if constexpr (has_values<Value>) {
-    auto* value_strip = reinterpret_cast<Value*>(shared.bytes);
+  if constexpr (!Checks) {
     team.barrier();
-    const Starts moved = fetch(value_strip, a.values, b.values);
+  } else if (!shares_meet(team, team.subgroup(), share, shared.seams)) {
+    for_each_index(keys, [&](int i) {
+      places[i] = keys.position(i) + (keys.position(i) < from_a ? at.a : at.b - from_a);
+      keys[i] = staged_keys[places[i]];
+    });
+    team.barrier();
+  }
+  deliver(staged_keys, keys, to.keys);
+  if constexpr (has_values<Value>) {
+    auto* staged_values = reinterpret_cast<Value*>(shared.bytes);
+    team.barrier();
+    const Starts moved = fetch(staged_values, a.values, b.values);
     auto values = keys.template like<Value>();
-    KOHORT_UNROLL
+    KOHORT_IMPL_UNROLL
     for (int i = 0; i < items; ++i) {
       const int place = places[i] + (places[i] < at.b ? moved.a - at.a : moved.b - at.b);
-      values[i] = value_strip[keys.valid(i) ? place : 0];
+      values[i] = staged_values[keys.valid(i) ? place : 0];
     }
-    deliver(value_strip, values, to.values);
+    team.barrier();
+    deliver(staged_values, values, to.values);
   }
+  return {a_first, a_last};
 }
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

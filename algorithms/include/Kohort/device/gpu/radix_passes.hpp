@@ -5,11 +5,11 @@
 
 #include <Kohort/device/gpu/scratch_copies.hpp>
 #include <Kohort/device/gpu/ticket.hpp>
-#include <Kohort/device/impl/each_index.hpp>
 #include <Kohort/device/impl/sort_data.hpp>
-#include <Kohort/impl/digit_ranker.hpp>
+#include <Kohort/device/launch/each_index.hpp>
 #include <Kohort/load.hpp>
 #include <Kohort/store.hpp>
+#include <Kohort/tile/impl/digit_ranker.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -25,21 +25,23 @@ class RadixPasses {
 
   RadixPasses(std::uint64_t* zeroed, const BitRange& bits) : m_words(zeroed), m_bits(bits) {}
 
-  KOHORT_FUNCTION int count() const { return divide_up(m_bits.last - m_bits.first, DigitBits); }
-  KOHORT_FUNCTION std::uint64_t* totals(int pass) const { return m_words + pass * digits; }
-  KOHORT_FUNCTION std::uint64_t* tickets(int pass) const { return totals(most) + pass; }
-  KOHORT_FUNCTION std::uint64_t* differing() const { return tickets(most); }
+  KOHORT_IMPL_FUNCTION int count() const {
+    return divide_up(m_bits.last - m_bits.first, DigitBits);
+  }
+  KOHORT_IMPL_FUNCTION std::uint64_t* totals(int pass) const { return m_words + pass * digits; }
+  KOHORT_IMPL_FUNCTION std::uint64_t* tickets(int pass) const { return totals(most) + pass; }
+  KOHORT_IMPL_FUNCTION std::uint64_t* differing() const { return tickets(most); }
 
   template <class Order>
-  KOHORT_FUNCTION Digit<Order> digit(int pass) const {
+  KOHORT_IMPL_FUNCTION Digit<Order> digit(int pass) const {
     return {m_bits, m_bits.first + pass * DigitBits, DigitBits};
   }
 
   /// Bit i is set if pass i is made.
-  KOHORT_FUNCTION unsigned made() const {
+  KOHORT_IMPL_FUNCTION unsigned made() const {
     const std::uint64_t varying = *differing();
     unsigned passes = 0;
-    KOHORT_NO_UNROLL
+    KOHORT_IMPL_NO_UNROLL
     for (int pass = 0; pass < count(); ++pass) {
       const auto place = digit<Ascending>(pass);
       if ((varying >> place.shift & place.mask) != 0) passes |= 1U << pass;
@@ -54,26 +56,30 @@ class RadixPasses {
 
 /// Counts the digits of all passes in one reading of the keys, and clears the passes' states.
 ///
-/// Each digit has a row of counters, one in each bank of scratch. Column c serves pass c modulo the
-/// number of passes, and neighbouring threads use neighbouring columns, so none wait for a bank.
+/// Each digit has a row of counters, one in each bank of scratch if there is room. Column c serves
+/// pass c modulo the number of passes, and neighbouring threads use neighbouring columns, so none
+/// wait for a bank.
 template <class Exec, class Order, class Keys, class Passes>
 struct CountDigitsKernel {
   using Backend = BackendFor<Exec>;
   using Key = typename Keys::value_type;
-  static constexpr int columns = 128 / sizeof(int);
+  static constexpr int columns =
+      Passes::digits * 128 < Backend::architecture.team_scratch ? 32 : 16;
   struct Shared {
     int counts[Passes::digits][columns];
   };
   // Every team's counts meet on the same few lines in the end, so few large teams are faster.
   using Plan =
-      Kohort::Plan<Exec, Shape<1024, GpuShape<Backend, sizeof(Key)>::items>, SharedStep<Shared>>;
+      Kohort::Plan<Exec,
+                   Shape<Backend::architecture.team_threads, GpuShape<Backend, sizeof(Key)>::items>,
+                   SharedStep<Shared>>;
   Keys keys;
   std::int64_t count;
   Passes passes;
   std::uint64_t* states;
   std::int64_t state_words;
 
-  KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
+  KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
     const auto team = Plan::team(member);
     int* counts = shared_of<Shared>(team).counts[0];
     const int period = floor_power_of_two(2 * passes.count() - 1);
@@ -85,10 +91,10 @@ struct CountDigitsKernel {
 
     const Key reference = keys[0];
     RadixBits<Key> varying = 0;
-    const auto add_tile = [&](const auto& span) KOHORT_INLINE_LAMBDA {
+    const auto add_tile = [&](const auto& span) KOHORT_IMPL_INLINE_LAMBDA {
       const auto tile = load<NaturalArrangement<Plan::items, sizeof(Key)>>(team, keys, span);
       for_each_index(tile, [&](int i) { varying |= differing_bits(tile[i], reference); });
-      KOHORT_NO_UNROLL
+      KOHORT_IMPL_NO_UNROLL
       for (int turn = 0; turn < period; ++turn) {
         const int column = (team.rank() + turn) % columns;
         const int pass = column & (period - 1);
@@ -100,7 +106,7 @@ struct CountDigitsKernel {
     };
     const std::int64_t step = std::int64_t{member.league_size()} * Plan::tile_size;
     std::int64_t offset = team.full_span().offset;
-    KOHORT_NO_UNROLL
+    KOHORT_IMPL_NO_UNROLL
     for (; offset + Plan::tile_size <= count; offset += step) add_tile(FullSpan{offset});
     if (offset < count) add_tile(Span{offset, static_cast<int>(count - offset)});
 
@@ -123,21 +129,21 @@ struct CountDigitsKernel {
 template <class Exec, class Data, class Passes>
 struct CopyBackKernel {
   using Backend = BackendFor<Exec>;
-  using Plan = Kohort::Plan<Exec, GpuShape<Backend, SortTypes<Data>::bytes>>;
+  using Plan = Kohort::Plan<Exec, GpuShape<Backend, Data::bytes>>;
   Data data;
   Data spare;
   std::int64_t count;
   Passes passes;
 
-  KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
+  KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
     const auto team = Plan::team(member);
     if (count_bits(passes.made()) % 2 == 0) return;
-    KOHORT_NO_UNROLL
+    KOHORT_IMPL_NO_UNROLL
     for (std::int64_t tile = member.league_rank(); tile < Plan::tiles(count);
          tile += member.league_size()) {
       const Span span = team.span(count, tile);
       store<Direct>(team, load<Striped, Direct>(team, spare.keys, span), data.keys, span);
-      if constexpr (SortTypes<Data>::with_values) {
+      if constexpr (has_values<typename Data::Value>) {
         store<Direct>(team, load<Striped, Direct>(team, spare.values, span), data.values, span);
       }
     }

@@ -11,14 +11,16 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 /// Sorts a View that fits one tile.
 template <class Exec, class Order, class Data>
 struct OneTileSortKernel {
-  using Types = SortTypes<Data>;
-  using Plan = Kohort::Plan<Exec, Shape<512, (Types::bytes <= 8 ? 8 : 4)>,
-                            RadixSort<typename Types::Key, typename Types::Value>>;
+  template <int Threads>
+  using PlanOf = Kohort::Plan<Exec, Shape<Threads, (Data::bytes <= 8 ? 8 : 4)>,
+                              RadixSort<typename Data::Key, typename Data::Value>>;
+  using Plan =
+      PlanOf<BackendFor<Exec>::architecture.holds(512, PlanOf<512>::scratch_size(0)) ? 512 : 256>;
   Data data;
   int count;
   BitRange bits;
 
-  KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
+  KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
     const auto team = Plan::team(member);
     const Span span{0, count};
     const auto fetch = [&](const auto& items) {
@@ -28,7 +30,7 @@ struct OneTileSortKernel {
     auto values = if_values(data.values, fetch);
     radix_sort_tiles<Order>(team, keys, values, bits);
     store<Direct>(team, keys, data.keys, span);
-    if constexpr (Types::with_values) store<Direct>(team, values, data.values, span);
+    if constexpr (has_values<typename Data::Value>) store<Direct>(team, values, data.values, span);
   }
 };
 
@@ -36,6 +38,7 @@ template <class Exec, class Order, class Data>
 class GpuRadixSort {
   using Tiles = SweepShape<BackendFor<Exec>, Data>;
   using Passes = typename Tiles::Passes;
+  using Sweep = SweepKernel<Exec, Order, Data>;
 
  public:
   GpuRadixSort(const Context<Exec>& context, Arena& arena, std::int64_t count)
@@ -54,12 +57,18 @@ class GpuRadixSort {
     }
     const Passes passes(m_words + m_tiles * Passes::digits, bits);
     set_to_zero(m_context, passes.totals(0), Passes::words);
-    launch_looping<1>(m_context, "count", m_count,
-                      CountDigitsKernel<Exec, Order, decltype(data.keys), Passes>{
-                          data.keys, m_count, passes, m_words, m_tiles * Passes::digits});
+    launch_looping<1>(
+        m_context, "count", m_count,
+        CountDigitsKernel<Exec, Order, decltype(data.keys), Passes>{
+            data.keys, m_count, passes, m_words, Sweep::looks_back ? m_tiles * Passes::digits : 0});
     for (int pass = 0; pass < passes.count(); ++pass) {
-      launch_teams(m_context, "pass", m_tiles,
-                   SweepKernel<Exec, Order, Data>{data, m_spare, m_count, passes, m_words, pass});
+      const Sweep sweep{data, m_spare, m_count, passes, m_words, pass, bundle_tiles()};
+      if constexpr (!Sweep::looks_back) {
+        launch_teams(m_context, "totals", sweep.tile_starts().bundles(),
+                     CountBundlesKernel<Exec, Order, Sweep>{sweep});
+        launch_teams(m_context, "prefixes", Passes::digits, ScanBundlesKernel<Exec, Sweep>{sweep});
+      }
+      launch_teams(m_context, "pass", m_tiles, sweep);
     }
     launch_looping(m_context, "copy", m_count,
                    CopyBackKernel<Exec, Data, Passes>{data, m_spare, m_count, passes});
@@ -72,6 +81,13 @@ class GpuRadixSort {
     } else {
       return false;
     }
+  }
+
+  /// The bundles fill the device once, and their counts fit an int.
+  int bundle_tiles() const {
+    if (Sweep::looks_back) return 0;
+    return clamp_count(divide_up(m_tiles, teams_that_fill(m_context, Tiles::threads)),
+                       INT32_MAX / Tiles::size);
   }
 
   std::int64_t words() const { return m_tiles == 0 ? 0 : m_tiles * Passes::digits + Passes::words; }

@@ -3,28 +3,34 @@
 
 // One pass of the single-sweep radix sort. A team ranks its tile by the digit and orders it in
 // scratch. One thread for each digit then looks back through the earlier tiles' counts, to learn
-// where the tile's keys of that digit go.
+// where the tile's keys of that digit go. Where no team may wait, it reads that from TileStarts.
 
-#include <Kohort/device/gpu/radix_passes.hpp>
+#include <Kohort/device/gpu/radix_starts.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
 template <class Backend, class Data>
 struct SweepShape {
-  using Types = SortTypes<Data>;
-  using Key = typename Types::Key;
-  using Value = typename Types::Value;
+  using Key = typename Data::Key;
+  using Value = typename Data::Value;
   /// Larger values do not pass through scratch: their positions in the tile do.
   static constexpr bool stages_values = sizeof(Value) <= 8;
   using Payload = std::conditional_t<stages_values, Value, int>;
   static constexpr std::size_t widest = largest<sizeof(Key), sizeof(Payload)>;
 
-  static constexpr int threads = Backend::width >= 32 ? KOHORT_TUNED_GPU_SORT_THREADS : 256;
+  static constexpr SortTile wanted =
+      KOHORT_IMPL_SORT_IS_TUNED || Backend::architecture.sort_tile.threads == 0
+          ? SortTile{KOHORT_TUNED_GPU_SORT_THREADS, KOHORT_TUNED_GPU_SORT_ITEMS}
+          : Backend::architecture.sort_tile;
+  static constexpr int threads =
+      smaller(Backend::width >= 32 ? wanted.threads : 256, Backend::architecture.team_threads);
+  /// What the digits' shifts leave for the tile.
+  static constexpr int room = Backend::architecture.team_scratch - 257 * 8 - 32;
   // Single bytes need a long tile to keep the tiles' counts within 15% of the data.
   static constexpr int items =
-      Types::bytes == 1
+      Data::bytes == 1
           ? 40
-          : odd_floor(KOHORT_TUNED_GPU_SORT_ITEMS * 4 / larger<std::size_t>(widest, 4));
+          : odd_floor(smaller(wanted.items * 4, room / threads) / larger<std::size_t>(widest, 4));
   static constexpr int size = threads * items;
   using Ranker = DigitRanker<Backend, threads, items>;
   using Passes = RadixPasses<Key, Ranker::bits>;
@@ -40,18 +46,18 @@ struct SweepKernel {
   using Ranked = SubgroupStriped<1>;
   static constexpr int digits = Ranker::digits;
   static constexpr int items = Tiles::items;
-  static constexpr bool with_values = Tiles::Types::with_values;
+  static constexpr bool looks_back = !is_multi_pass<Backend>;
+  static constexpr bool with_values = has_values<typename Data::Value>;
 
   struct Shared {
-    alignas(widest_word) char overlaid[largest<Ranker::scratch_bytes, Tiles::size * Tiles::widest,
-                                               Tiles::threads * sizeof(std::uint64_t)>];
+    alignas(widest_access) char overlaid[largest<Ranker::scratch_bytes, Tiles::size * Tiles::widest,
+                                                 Tiles::threads * sizeof(std::uint64_t)>];
     /// From a key's place in the ordered tile to its place in the output.
     std::int64_t shifts[digits];
     std::int64_t tile;
   };
   using Plan = Kohort::Plan<Exec, Shape<Tiles::threads, items>, SharedStep<Shared>,
-                            Resident<Backend, Tiles::threads,
-                                     (Tiles::Types::bytes == 1 ? 1 : KOHORT_TUNED_GPU_SORT_TEAMS)>>;
+                            ResidentTeams<(Data::bytes == 1 ? 1 : KOHORT_TUNED_GPU_SORT_TEAMS)>>;
 
   Data data;
   Data spare;
@@ -61,20 +67,32 @@ struct SweepKernel {
   /// are cleared only once.
   std::uint64_t* states;
   int pass;
+  int bundle_tiles;
 
-  KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
+  KOHORT_IMPL_FUNCTION bool is_made(unsigned made) const { return (made >> pass & 1U) != 0; }
+  KOHORT_IMPL_FUNCTION bool starts_in_spare(unsigned made) const {
+    return count_bits(made & low_bits<unsigned>(pass)) % 2 != 0;
+  }
+  KOHORT_IMPL_FUNCTION TileStarts<digits> tile_starts() const {
+    return {states, static_cast<int>(Plan::tiles(count)), bundle_tiles};
+  }
+
+  KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
     const auto team = Plan::team(member);
     auto& shared = shared_of<Shared>(team);
     const unsigned made = passes.made();
-    if ((made >> pass & 1U) == 0) return;
-    const bool in_spare = count_bits(made & low_bits<unsigned>(pass)) % 2 != 0;
+    if (!is_made(made)) return;
+    const bool in_spare = starts_in_spare(made);
     const Data from = in_spare ? spare : data;
     const Data to = in_spare ? data : spare;
-    // Tickets mostly follow league ranks. A wrong guess has served a neighbour.
-    prefetch_items(team, from.keys, team.span(count));
-    const std::int64_t tile = take_ticket(team, passes.tickets(pass), shared.tile);
+    std::int64_t tile = member.league_rank();
+    if constexpr (looks_back) {
+      // Tickets mostly follow league ranks. A wrong guess has served a neighbour.
+      prefetch_items(team, from.keys, team.span(count));
+      tile = take_ticket(team, passes.tickets(pass), shared.tile);
+      if (tile == 0) find_digit_starts(team, shared);
+    }
     const Span span = team.span(count, tile);
-    if (tile == 0) find_digit_starts(team, shared);
     if (span.count == Plan::tile_size) {
       sweep(team, shared, tile, FullSpan{span.offset}, from, to);
     } else {
@@ -83,8 +101,8 @@ struct SweepKernel {
   }
 
   template <class Team, class Place>
-  KOHORT_FUNCTION void sweep(const Team& team, Shared& shared, std::int64_t tile, const Place& span,
-                             const Data& from, const Data& to) const {
+  KOHORT_IMPL_FUNCTION void sweep(const Team& team, Shared& shared, std::int64_t tile,
+                                  const Place& span, const Data& from, const Data& to) const {
     const auto digit = passes.template digit<Order>(pass);
     const auto keys = load<Ranked, Direct>(team, from.keys, span);
     auto ranks = keys.template like<int>();
@@ -96,7 +114,8 @@ struct SweepKernel {
         [&](int value, int first, int found) {
           start = first;
           own = found;
-          if (tile != 0) Backend::publish(states + tile * digits + value, tag(false) + found);
+          if (looks_back && tile != 0)
+            Backend::publish(states + tile * digits + value, tag(false) + found);
         });
     team.barrier();
     auto* ordered = reinterpret_cast<Key*>(shared.overlaid);
@@ -104,10 +123,15 @@ struct SweepKernel {
 
     prefetch_items(team, from.values, Span{span.offset, keys.count()});
     if (team.rank() < digits) {
-      std::uint64_t* state = states + tile * digits + team.rank();
-      const std::int64_t before = tile == 0 ? shared.shifts[team.rank()] : look_back(state, tile);
-      Backend::publish(state, tag(true) + before + own);
-      shared.shifts[team.rank()] = before - start;
+      if constexpr (looks_back) {
+        std::uint64_t* state = states + tile * digits + team.rank();
+        const std::int64_t before = tile == 0 ? shared.shifts[team.rank()] : look_back(state, tile);
+        Backend::publish(state, tag(true) + before + own);
+        shared.shifts[team.rank()] = before - start;
+      } else {
+        shared.shifts[team.rank()] =
+            tile_starts().start(static_cast<int>(tile), team.rank()) - start;
+      }
     }
     team.barrier();
 
@@ -147,7 +171,7 @@ struct SweepKernel {
 
   /// The first tile's keys of each digit follow all keys of lower digits.
   template <class Team>
-  KOHORT_FUNCTION void find_digit_starts(const Team& team, Shared& shared) const {
+  KOHORT_IMPL_FUNCTION void find_digit_starts(const Team& team, Shared& shared) const {
     const bool has_digit = team.rank() < digits;
     const std::uint64_t total = has_digit ? passes.totals(pass)[team.rank()] : 0;
     const std::uint64_t before = combine_threads(team, total, digits, Plus{}).before.value();
@@ -157,21 +181,21 @@ struct SweepKernel {
   static constexpr unsigned count_bits_in_state = 56;
 
   /// Of a tile's own count, or of the place after its keys.
-  KOHORT_FUNCTION std::uint64_t tag(bool is_running) const {
+  KOHORT_IMPL_FUNCTION std::uint64_t tag(bool is_running) const {
     return std::uint64_t(2 * pass + (is_running ? 2 : 1)) << count_bits_in_state;
   }
 
   /// The place after the earlier tiles' keys of one digit. Several reads are under way at a time.
-  KOHORT_FUNCTION std::int64_t look_back(std::uint64_t* state, std::int64_t earlier) const {
+  KOHORT_IMPL_FUNCTION std::int64_t look_back(std::uint64_t* state, std::int64_t earlier) const {
     constexpr int batch = 8;
     std::uint64_t sum = 0;
-    KOHORT_NO_UNROLL
+    KOHORT_IMPL_NO_UNROLL
     for (;; earlier -= batch, state -= batch * digits) {
       std::uint64_t words[batch];
-      KOHORT_UNROLL
+      KOHORT_IMPL_UNROLL
       for (int i = 0; i < batch; ++i)
         words[i] = i < earlier ? Backend::observe(state - (i + 1) * digits) : 0;
-      KOHORT_UNROLL
+      KOHORT_IMPL_UNROLL
       for (int i = 0; i < batch; ++i) {
         while (words[i] < tag(false)) {
           Backend::pause(100);

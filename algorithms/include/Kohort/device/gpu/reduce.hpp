@@ -4,9 +4,10 @@
 // Reduction on GPUs, in one kernel: each team reduces a stretch of tiles, and the last to finish
 // combines the teams' totals in order. The grouping depends on the length and the types alone.
 
+#include <Kohort/common/stretch.hpp>
 #include <Kohort/device/gpu/ticket.hpp>
-#include <Kohort/impl/tile_scan.hpp>
 #include <Kohort/load.hpp>
+#include <Kohort/tile/impl/scan.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -36,7 +37,7 @@ class GpuReduce {
     T* totals;
     std::uint64_t* arrivals;
 
-    KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
+    KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
       require_callable<Backend, const Op, const T, const T>();
       const auto team = Plan::team(member);
       const int teams = member.league_size();
@@ -63,12 +64,12 @@ class GpuReduce {
     }
 
     template <class Team>
-    KOHORT_FUNCTION Sum reduce_tiles(const Team& team, const Stretch& tiles) const {
+    KOHORT_IMPL_FUNCTION Sum reduce_tiles(const Team& team, const Stretch& tiles) const {
       Sum sum;
       const std::int64_t begin = tiles.begin * Plan::tile_size;
       const std::int64_t end = smaller(tiles.end * Plan::tile_size, count);
       std::int64_t offset = begin;
-      KOHORT_NO_UNROLL
+      KOHORT_IMPL_NO_UNROLL
       for (; offset + Plan::tile_size <= end; offset += Plan::tile_size) {
         add_tile(team, FullSpan{offset}, sum);
       }
@@ -88,9 +89,9 @@ class GpuReduce {
 
     /// Adds to the thread's own sum if the order is free, and otherwise to the team's.
     template <class Team, class Place>
-    KOHORT_FUNCTION void add_tile(const Team& team, const Place& span, Sum& sum) const {
+    KOHORT_IMPL_FUNCTION void add_tile(const Team& team, const Place& span, Sum& sum) const {
       const auto a = load<Arrangement, Vectorized>(team, terms.a, span);
-      const auto add = [&](const auto& item) KOHORT_INLINE_LAMBDA {
+      const auto add = [&](const auto& item) KOHORT_IMPL_INLINE_LAMBDA {
         if constexpr (is_commutative<Op, T>) {
           sum.add(reduce_own<T>(a, item, op), op);
         } else {

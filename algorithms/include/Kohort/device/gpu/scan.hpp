@@ -1,41 +1,41 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// The single-pass scan on GPUs.
+// The scan on GPUs.
 
-#include <Kohort/device/gpu/chain.hpp>
-#include <Kohort/device/gpu/strip.hpp>
+#include <Kohort/device/gpu/scratch_tile.hpp>
+#include <Kohort/device/gpu/tile_prefix.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
 template <class Exec, class T, class Op>
 class GpuScan {
   using Backend = BackendFor<Exec>;
-  using Tiles = StripShape<Backend, sizeof(T), T>;
-  using Links = Chain<Backend, T, Op>;
+  using Tiles = ScratchTileShape<Backend, sizeof(T), T>;
+  using Prefix = GpuTilePrefix<Backend, T, Op>;
   using Sum = Partial<T, Op>;
 
  public:
   struct Shared {
-    typename Links::template Slots<Tiles::threads> slots;
-    Strip<T, Tiles::size> items;
+    typename Prefix::template Slots<Tiles::threads> slots;
+    ScratchTile<T, Tiles::size> items;
   };
 
   template <bool Inclusive, class Source, class Destination>
   struct Kernel {
     using Plan = typename Tiles::template Plan<Exec, Shared>;
-    Links chain;
+    Prefix tile_prefix;
     Source source;
     Destination destination;
     std::int64_t count;
     Sum initial;
     Op op;
 
-    KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
+    KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
       require_callable<Backend, const Op, const T, const T>();
       const auto team = Plan::team(member);
       auto& shared = shared_of<Shared>(team);
-      const std::int64_t tile = chain.join(team, shared.slots);
+      const std::int64_t tile = tile_prefix.join(team, shared.slots);
       const Span span = team.span(count, tile);
       shared.items.fill(team, source, span);
       await_copies(team);
@@ -44,35 +44,37 @@ class GpuScan {
       const int own_count = clamp_count(span.count - team.rank() * Plan::items, Plan::items);
       Sum sum;
       for_up_to<Plan::items>(own_count, [&](int i) { sum.add(own[i], op); });
-      Sum running = chain.scan(team, shared.slots, tile, sum.value(),
-                               divide_up(span.count, Plan::items), initial, op);
+      Sum running = tile_prefix.scan(team, shared.slots, tile, sum.value(),
+                                     divide_up(span.count, Plan::items), initial, op);
+      if (tile_prefix.is_adding_up()) return;
       for_up_to<Plan::items>(own_count, [&](int i) {
         const T before = running.value();
         running.add(own[i], op);
         own[i] = Inclusive ? running.value() : before;
       });
       shared.items.empty(team, destination, span);
-      chain.leave(team);
+      tile_prefix.leave(team);
     }
   };
 
   GpuScan(const Context<Exec>& context, Arena& arena, std::int64_t count)
       : m_context(context),
         m_count(count),
-        m_chain(context, arena, divide_up(count, Tiles::size)) {}
+        m_tile_prefix(context, arena, divide_up(count, Tiles::size)) {}
 
   template <bool Inclusive, class Source, class Destination>
   void run(const Source& source, const Destination& destination, const Sum& initial,
            const Op& op) const {
-    m_chain.launch(
-        m_context, "scan",
-        Kernel<Inclusive, Source, Destination>{m_chain, source, destination, m_count, initial, op});
+    m_tile_prefix.launch(m_context, "scan",
+                         Kernel<Inclusive, Source, Destination>{m_tile_prefix, source, destination,
+                                                                m_count, initial, op},
+                         initial, op);
   }
 
  private:
   const Context<Exec>& m_context;
   std::int64_t m_count;
-  Links m_chain;
+  Prefix m_tile_prefix;
 };
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -3,47 +3,47 @@
 
 // A team's copies of consecutive items between global memory and scratch.
 
-#include <Kohort/device/gpu/kernel.hpp>
+#include <Kohort/device/launch/teams.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-/// How many of `count` items can move in whole 16-byte words.
+/// How many of `count` items can move in whole 16-byte accesses.
 template <class T, class Memory>
-KOHORT_FUNCTION int wide_items(const T* scratch, const Memory& memory, int count) {
-  constexpr unsigned period = widest_word / word_dividing(sizeof(T));
-  const bool suits = memory.contiguous() && is_aligned(memory.first, widest_word) &&
-                     is_aligned(scratch, widest_word);
+KOHORT_IMPL_FUNCTION int wide_items(const T* scratch, const Memory& memory, int count) {
+  constexpr unsigned period = widest_access / access_dividing(sizeof(T));
+  const bool suits = memory.contiguous() && is_aligned(memory.first, widest_access) &&
+                     is_aligned(scratch, widest_access);
   return suits ? static_cast<int>(count / period * period) : 0;
 }
 
-/// Calls `move(word index)` for those words, and returns the number of items in them.
+/// Calls `move(access index)` for those accesses, and returns the number of items in them.
 template <class Team, class T, class Memory, class Move>
-KOHORT_FUNCTION int in_wide_words(const Team& team, const T* scratch, const Memory& memory,
-                                  int count, const Move& move) {
+KOHORT_IMPL_FUNCTION int in_wide_accesses(const Team& team, const T* scratch, const Memory& memory,
+                                          int count, const Move& move) {
   const int covered = wide_items(scratch, memory, count);
-  const auto words = static_cast<int>(covered * sizeof(T) / widest_word);
+  const auto accesses = static_cast<int>(covered * sizeof(T) / widest_access);
   const int rank = Team::backend_type::unhoisted(team.rank());
-  KOHORT_UNROLL
-  for (int first = 0; first < static_cast<int>(Team::tile_size * sizeof(T) / widest_word);
+  KOHORT_IMPL_UNROLL
+  for (int first = 0; first < static_cast<int>(Team::tile_size * sizeof(T) / widest_access);
        first += Team::threads) {
-    if (first < words - rank) move(first + rank);
+    if (first < accesses - rank) move(first + rank);
   }
   return covered;
 }
 
 /// Copies items `first` to `count`, with several loads under way at a time.
 template <class T, class Team, class Get, class Put>
-KOHORT_FUNCTION void copy_in_batches(const Team& team, int first, int count, const Get& get,
-                                     const Put& put) {
+KOHORT_IMPL_FUNCTION void copy_in_batches(const Team& team, int first, int count, const Get& get,
+                                          const Put& put) {
   constexpr int batch = clamp_count(32 / sizeof(T), 7) + 1;
-  KOHORT_NO_UNROLL
+  KOHORT_IMPL_NO_UNROLL
   for (first += team.rank(); first < count; first += batch * Team::threads) {
-    Uninitialized<T[batch]> items;
-    KOHORT_UNROLL
+    UninitializedArray<T, batch> items;
+    KOHORT_IMPL_UNROLL
     for (int i = 0; i < batch; ++i) {
       if (const int at = first + i * Team::threads; at < count) items.value[i] = get(at);
     }
-    KOHORT_UNROLL
+    KOHORT_IMPL_UNROLL
     for (int i = 0; i < batch; ++i) {
       if (const int at = first + i * Team::threads; at < count) put(at, items.value[i]);
     }
@@ -51,14 +51,15 @@ KOHORT_FUNCTION void copy_in_batches(const Team& team, int first, int count, con
 }
 
 template <class T>
-inline constexpr bool is_copy_word = (sizeof(T) == 4 || sizeof(T) == 8) && sizeof(T) == alignof(T);
+inline constexpr bool fits_one_access = (sizeof(T) == 4 || sizeof(T) == 8) &&
+                                        sizeof(T) == alignof(T);
 
 /// Starts to copy one item to scratch; `await_copies` ends it.
 template <class Backend, class T>
-KOHORT_FUNCTION void start_item_copy(T* destination, const T* source) {
-  if constexpr (is_copy_word<T>) {
-    Backend::start_copy(reinterpret_cast<Word<sizeof(T)>*>(destination),
-                        reinterpret_cast<const Word<sizeof(T)>*>(source));
+KOHORT_IMPL_FUNCTION void start_item_copy(T* destination, const T* source) {
+  if constexpr (fits_one_access<T>) {
+    Backend::start_copy(reinterpret_cast<Access<sizeof(T)>*>(destination),
+                        reinterpret_cast<const Access<sizeof(T)>*>(source));
   } else {
     *destination = *source;
   }
@@ -66,10 +67,10 @@ KOHORT_FUNCTION void start_item_copy(T* destination, const T* source) {
 
 /// The same for items `first` to `count`, converting them.
 template <class Team, class T, class Source>
-KOHORT_FUNCTION void start_item_copies(const Team& team, T* scratch, const Source& source,
-                                       int first, int count) {
+KOHORT_IMPL_FUNCTION void start_item_copies(const Team& team, T* scratch, const Source& source,
+                                            int first, int count) {
   using Backend = typename Team::backend_type;
-  if constexpr (Holds<Source, T> && is_copy_word<T>) {
+  if constexpr (Holds<Source, T> && fits_one_access<T>) {
     for (int i = first + team.rank(); i < count; i += Team::threads)
       start_item_copy<Backend, T>(scratch + i, &source[i]);
   } else {
@@ -79,13 +80,14 @@ KOHORT_FUNCTION void start_item_copies(const Team& team, T* scratch, const Sourc
   }
 }
 
-/// The same for `count` items, in wide words where it can.
+/// The same for `count` items, in wide accesses where it can.
 template <class Team, class T, class Source>
-KOHORT_FUNCTION void start_copies(const Team& team, T* scratch, const Source& source, int count) {
+KOHORT_IMPL_FUNCTION void start_copies(const Team& team, T* scratch, const Source& source,
+                                       int count) {
   int done = 0;
   if constexpr (Holds<Source, T>) {
-    using Wide = Word<widest_word>;
-    done = in_wide_words(team, scratch, source, count, [&](int i) {
+    using Wide = Access<widest_access>;
+    done = in_wide_accesses(team, scratch, source, count, [&](int i) {
       Team::backend_type::start_copy(reinterpret_cast<Wide*>(scratch) + i,
                                      reinterpret_cast<const Wide*>(source.first) + i);
     });
@@ -94,14 +96,14 @@ KOHORT_FUNCTION void start_copies(const Team& team, T* scratch, const Source& so
 }
 
 template <class Team>
-KOHORT_FUNCTION void await_copies(const Team& team) {
+KOHORT_IMPL_FUNCTION void await_copies(const Team& team) {
   Team::backend_type::await_copies();
   team.barrier();
 }
 
 template <class Team, class T, class Destination>
-KOHORT_FUNCTION void copy_items_out(const Team& team, const T* scratch,
-                                    const Destination& destination, int first, int count) {
+KOHORT_IMPL_FUNCTION void copy_items_out(const Team& team, const T* scratch,
+                                         const Destination& destination, int first, int count) {
   copy_in_batches<T>(
       team, first, count, [&](int i) { return scratch[i]; },
       [&](int i, const T& item) { write<typename Team::backend_type>(destination, i, item); });
@@ -109,14 +111,14 @@ KOHORT_FUNCTION void copy_items_out(const Team& team, const T* scratch,
 
 /// Waits for the team's writes to scratch, and copies `count` items from it.
 template <class Team, class T, class Destination>
-KOHORT_FUNCTION void copy_out(const Team& team, const T* scratch, const Destination& destination,
-                              int count) {
+KOHORT_IMPL_FUNCTION void copy_out(const Team& team, const T* scratch,
+                                   const Destination& destination, int count) {
   using Backend = typename Team::backend_type;
   team.barrier();
   int done = 0;
   if constexpr (Holds<Destination, T>) {
-    using Wide = Word<widest_word>;
-    done = in_wide_words(team, scratch, destination, count, [&](int i) {
+    using Wide = Access<widest_access>;
+    done = in_wide_accesses(team, scratch, destination, count, [&](int i) {
       Backend::template store<Cache::normal>(
           reinterpret_cast<Wide*>(destination.first) + i,
           Backend::template load<Cache::normal>(reinterpret_cast<const Wide*>(scratch) + i));

@@ -3,8 +3,9 @@
 
 // The segmented reduction on GPUs: a scan that starts afresh after each row, in tiles of the path.
 
-#include <Kohort/device/gpu/chain.hpp>
-#include <Kohort/device/gpu/strip.hpp>
+#include <Kohort/common/segment.hpp>
+#include <Kohort/device/gpu/scratch_tile.hpp>
+#include <Kohort/device/gpu/tile_prefix.hpp>
 #include <Kohort/device/impl/row_path.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
@@ -13,9 +14,14 @@ template <class Exec, class T, class Op>
 class GpuSegmentedReduce {
   using Backend = BackendFor<Exec>;
   using Sum = Partial<T, Op>;
-  using Open = OpenRow<T, Op>;
-  using Tiles = StripShape<Backend, sizeof(T) + 1, Open, 31>;
-  using Links = Chain<Backend, Open, JoinOpenRows<Op>>;
+  /// The items after the last end of a row.
+  using Open = Segment<Sum>;
+  using Tiles = ScratchTileShape<Backend, sizeof(T) + 1, Open, 31>;
+  using Prefix = GpuTilePrefix<Backend, Open, SegmentedOp<Op>>;
+
+  KOHORT_IMPL_FUNCTION static typename Prefix::Sum nothing() {
+    return typename Prefix::Sum(Open{Sum(), false});
+  }
 
  public:
   /// Checks a row, and tells the tiles that begin in it. One more index tells the remaining tiles.
@@ -25,7 +31,7 @@ class GpuSegmentedReduce {
     std::int64_t tiles;
     std::int64_t* first_rows;
 
-    KOHORT_FUNCTION void operator()(std::int64_t row) const {
+    KOHORT_IMPL_FUNCTION void operator()(std::int64_t row) const {
       const bool is_row = row < rows.rows;
       if (is_row && !rows.check(row, rows[row])) return;
       // Some other row is at fault if this fails.
@@ -40,8 +46,8 @@ class GpuSegmentedReduce {
   };
 
   struct Shared {
-    typename Links::template Slots<Tiles::threads> slots;
-    Strip<T, Tiles::size> items;
+    typename Prefix::template Slots<Tiles::threads> slots;
+    ScratchTile<T, Tiles::size> items;
     /// Whether a row ends just before each position.
     bool after_end[Tiles::size];
   };
@@ -49,20 +55,25 @@ class GpuSegmentedReduce {
   template <class Offsets, class Source, class Destination>
   struct Kernel {
     using Plan = typename Tiles::template Plan<Exec, Shared>;
-    Links chain;
+    Prefix tile_prefix;
     Offsets rows;
     const std::int64_t* first_rows;
     Source source;
     Destination destination;
     T initial;
-    JoinOpenRows<Op> join;
+    SegmentedOp<Op> join;
 
-    KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
+    KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
       require_callable<Backend, const Op, const T, const T>();
       const auto team = Plan::team(member);
       auto& shared = shared_of<Shared>(team);
-      if (rows.faults.any()) return;
-      const std::int64_t tile = chain.join(team, shared.slots);
+      if (rows.faults.any()) {
+        if constexpr (is_multi_pass<Backend>) {
+          if (team.rank() == 0) tile_prefix.post(member.league_rank(), nothing().value());
+        }
+        return;
+      }
+      const std::int64_t tile = tile_prefix.join(team, shared.slots);
       const auto begin = PathPoint::at(rows, tile * Tiles::size, first_rows[tile]);
       const auto end = PathPoint::at(rows, (tile + 1) * Tiles::size, first_rows[tile + 1]);
       const auto count = static_cast<int>(end.item - begin.item);
@@ -77,20 +88,20 @@ class GpuSegmentedReduce {
       await_copies(team);
 
       const int first = team.rank() * Plan::items;
-      const auto walk = [&](Open& open, bool writes) KOHORT_INLINE_LAMBDA {
+      const auto walk = [&](Open& open, bool writes) KOHORT_IMPL_INLINE_LAMBDA {
         for_up_to<Plan::items>(clamp_count(count + 1 - first, Plan::items), [&](int i) {
           if (shared.after_end[first + i]) open = {Sum(), true};
           if (first + i == count) return;
-          open.sum.add(items[first + i], join.op);
-          if (writes) items[first + i] = open.sum.value();
+          open.value.add(items[first + i], join.op);
+          if (writes) items[first + i] = open.value.value();
         });
       };
       Open open{Sum(), false};
       walk(open, false);
-      const Partial<Open, JoinOpenRows<Op>> nothing(Open{Sum(), false});
-      open = chain.scan(team, shared.slots, tile, open, team.size(), nothing, join).value();
+      open = tile_prefix.scan(team, shared.slots, tile, open, team.size(), nothing(), join).value();
+      if (tile_prefix.is_adding_up()) return;
       // Only thread 0, whose prefix is the tile's, has a row that can end before the first item.
-      const Sum carried = open.sum;
+      const Sum carried = open.value;
       walk(open, true);
       team.barrier();
 
@@ -103,7 +114,7 @@ class GpuSegmentedReduce {
         }
         write<Backend>(destination, row, total.value());
       }
-      chain.leave(team);
+      tile_prefix.leave(team);
     }
   };
 
@@ -112,22 +123,23 @@ class GpuSegmentedReduce {
       : m_context(context),
         m_tiles(divide_up(rows + count, Tiles::size)),
         m_first_rows(arena.take<std::int64_t>(m_tiles + 1)),
-        m_chain(context, arena, m_tiles) {}
+        m_tile_prefix(context, arena, m_tiles) {}
 
   template <class Offsets, class Source, class Destination>
   void run(const Offsets& rows, const Source& source, const Destination& destination,
            const T& initial, const Op& op) const {
     each_index(m_context, "rows", rows.rows + 1, FindTiles<Offsets>{rows, m_tiles, m_first_rows});
-    m_chain.launch(m_context, "reduce",
-                   Kernel<Offsets, Source, Destination>{
-                       m_chain, rows, m_first_rows, source, destination, initial, {op}});
+    m_tile_prefix.launch(m_context, "reduce",
+                         Kernel<Offsets, Source, Destination>{
+                             m_tile_prefix, rows, m_first_rows, source, destination, initial, {op}},
+                         nothing(), {op});
   }
 
  private:
   const Context<Exec>& m_context;
   std::int64_t m_tiles;
   std::int64_t* m_first_rows;
-  Links m_chain;
+  Prefix m_tile_prefix;
 };
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -21,17 +21,17 @@ struct LongRows {
   std::uint64_t* list;
   std::int64_t room;
 
-  KOHORT_FUNCTION std::int64_t tiles() const { return rows.faults.any() ? 0 : totals[0]; }
-  KOHORT_FUNCTION std::int64_t longest() const { return rows.faults.any() ? 0 : totals[1]; }
+  KOHORT_IMPL_FUNCTION std::int64_t tiles() const { return rows.faults.any() ? 0 : totals[0]; }
+  KOHORT_IMPL_FUNCTION std::int64_t longest() const { return rows.faults.any() ? 0 : totals[1]; }
 
-  KOHORT_FUNCTION RowTile operator[](std::int64_t tile) const {
+  KOHORT_IMPL_FUNCTION RowTile operator[](std::int64_t tile) const {
     const std::uint64_t entry = list[tile];
     const Stretch row = rows[static_cast<std::int64_t>(entry >> index_bits)];
     return {row.begin, row.end - row.begin,
             static_cast<std::int64_t>(entry & low_bits<std::uint64_t>(index_bits))};
   }
 
-  KOHORT_FUNCTION void operator()(std::int64_t row) const {
+  KOHORT_IMPL_FUNCTION void operator()(std::int64_t row) const {
     const Stretch items = rows[row];
     const std::int64_t length = items.end - items.begin;
     if (!rows.check(row, items)) return;
@@ -48,15 +48,15 @@ struct LongRows {
     }
   }
 
-  KOHORT_FUNCTION void mark(std::int64_t start) const {
+  KOHORT_IMPL_FUNCTION void mark(std::int64_t start) const {
     Kohort::atomic_or(bitmap + start / bitmap_word, 1U << start % bitmap_word);
   }
 };
 
 template <class Exec, class Data, class Compare>
 class GpuSegmentedSort {
-  using Windows = WindowShape<Data>;
-  using Tiles = MergeShape<typename SortTypes<Data>::Key, typename SortTypes<Data>::Value>;
+  using Windows = WindowShape<BackendFor<Exec>, Data>;
+  using Tiles = MergeShapeFor<BackendFor<Exec>, Data>;
   static_assert(Tiles::size > 2 * Windows::longest_row,
                 "or a row could have more tiles than its share");
 
@@ -67,11 +67,12 @@ class GpuSegmentedSort {
         m_most_tiles(count / (Windows::longest_row + 1)),
         m_zeroed(arena.take<std::int64_t>(zeroed_words())),
         m_list(arena.take<std::uint64_t>(m_most_tiles)),
+        m_seams(arena.take<TileSeam>(m_most_tiles)),
         m_spare(take_spare<Data>(arena, count > Tiles::size ? count : 0)) {}
 
   template <class Offsets>
   void run(const Offsets& rows, const Data& data, const Compare& compare) const {
-    const auto order = merging_order<typename SortTypes<Data>::Key>(compare);
+    const auto order = merging_order<typename Data::Key>(compare);
     using Order = std::remove_const_t<decltype(order)>;
     using Long = LongRows<Offsets, Windows::longest_row, Tiles::size>;
     auto* bitmap = reinterpret_cast<std::uint32_t*>(m_zeroed + 4);
@@ -81,13 +82,18 @@ class GpuSegmentedSort {
     launch_teams(m_context, "short", divide_up(m_count, Windows::window),
                  ShortRowsKernel<Exec, Data, Compare>{data, m_count, bitmap, rows.faults, compare});
     const std::int64_t tiles = smaller(m_most_tiles, rows.rows + m_count / Tiles::size);
-    using Merges = RowMerges<Data, Long, Order>;
-    const Merges merges{data, m_spare, long_rows, order, nullptr, 0};
+    using Merges = RowMerges<BackendFor<Exec>, Data, Long, Order>;
+    Merges merges{data, m_spare, long_rows, order, nullptr, m_seams, 0};
     const std::int64_t teams = smaller(tiles, teams_that_fill(m_context, Tiles::threads));
     launch_teams(m_context, "tiles", teams, SortRowTilesKernel<Exec, Merges>{merges});
-    launch_teams(
-        m_context, "merge", m_count > Tiles::size ? teams : 0,
-        MergePassesKernel<Exec, Merges>{merges, reinterpret_cast<std::uint64_t*>(m_zeroed + 2)});
+    if constexpr (is_multi_pass<BackendFor<Exec>>) {
+      for (; merges.has_work(m_count); ++merges.pass)
+        launch_teams(m_context, "merge", teams, MergePassKernel<Exec, Merges>{merges});
+    } else {
+      launch_teams(
+          m_context, "merge", m_count > Tiles::size ? teams : 0,
+          MergePassesKernel<Exec, Merges>{merges, reinterpret_cast<std::uint64_t*>(m_zeroed + 2)});
+    }
   }
 
  private:
@@ -101,6 +107,7 @@ class GpuSegmentedSort {
   /// The long rows' two totals, their merges' two counters, then the bitmap.
   std::int64_t* m_zeroed;
   std::uint64_t* m_list;
+  TileSeam* m_seams;
   Data m_spare;
 };
 

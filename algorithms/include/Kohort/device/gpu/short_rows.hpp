@@ -12,33 +12,34 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-template <class Data>
+inline constexpr int bitmap_word = 8 * sizeof(std::uint32_t);
+
+template <class Backend, class Data>
 struct WindowShape {
-  using Types = SortTypes<Data>;
-  using Merges = MergeShape<typename Types::Key, typename Types::Value>;
+  using Merges = MergeShapeFor<Backend, Data>;
   static constexpr std::size_t widest = Merges::widest;
   static constexpr int threads = Merges::threads;
   static constexpr int items =
       Merges::items == 1 ? 1 : smaller(floor_power_of_two(Merges::items + 1), 8);
   /// A team holds its window, and room for the last row to run on.
   static constexpr int size = threads * items;
-  static constexpr int longest_row = size / 4;
+  static constexpr int longest_row = round_up(size / 4, bitmap_word);
   static constexpr int window = size - longest_row;
 };
-
-inline constexpr int bitmap_word = 8 * sizeof(std::uint32_t);
 
 template <class Exec, class Data, class Compare>
 struct ShortRowsKernel {
   using Backend = BackendFor<Exec>;
-  using Tiles = WindowShape<Data>;
-  using Key = typename Tiles::Types::Key;
-  using Value = typename Tiles::Types::Value;
+  using Tiles = WindowShape<Backend, Data>;
+  using Key = typename Data::Key;
+  using Value = typename Data::Value;
   /// What is compared: numbers become unsigned integers, for which a search takes fewer steps.
   static constexpr bool by_bits = has_radix_order<Key, Compare>;
   using Probe = std::conditional_t<by_bits, RadixBits<Key>, Key>;
   static constexpr int items = Tiles::items;
   static constexpr int words = Tiles::size / bitmap_word;
+  /// Stretches this short are sorted by counting, which takes fewer steps than their merges.
+  static constexpr int counted = by_bits && sizeof(Probe) <= 4 ? 8 : 1;
   /// Stands for a start that is too far off to belong to a short row.
   static constexpr int far = 2 * Tiles::size;
 
@@ -47,17 +48,18 @@ struct ShortRowsKernel {
     std::uint32_t bits;
     int before;
     int after;
+    /// The rows in which two items claim one place.
+    std::uint32_t tangled;
   };
 
   struct Shared {
     SubgroupSlots<Backend, Tiles::threads, int> totals;
     Starts starts[words];
-    alignas(
-        largest<widest_word, alignof(Key),
-                alignof(Value)>) char staged[Tiles::size * largest<Tiles::widest, sizeof(Probe)>];
+    alignas(largest<widest_access, alignof(Key), alignof(Value)>) char staged
+        [Tiles::size * largest<Tiles::widest, sizeof(Probe), 2>];
   };
   using Plan = Kohort::Plan<Exec, Shape<Tiles::threads, items>, SharedStep<Shared>,
-                            Resident<Backend, Tiles::threads, (Tiles::widest <= 8 ? 4 : 0)>>;
+                            ResidentTeams<(Tiles::widest <= 8 ? (counted > 1 ? 5 : 4) : 0)>>;
 
   /// Positions are the team's. An item outside the rows to sort has an empty row.
   struct Item {
@@ -74,11 +76,11 @@ struct ShortRowsKernel {
   Faults faults;
   Compare compare;
 
-  KOHORT_FUNCTION static int position(int thread, int item) {
+  KOHORT_IMPL_FUNCTION static int position(int thread, int item) {
     return item * Tiles::threads + thread;
   }
 
-  KOHORT_FUNCTION void operator()(const typename Plan::member_type& member) const {
+  KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
     require_callable<Backend, const Compare, const Key, const Key>();
     const auto team = Plan::team(member);
     auto& shared = shared_of<Shared>(team);
@@ -94,9 +96,9 @@ struct ShortRowsKernel {
 
     const Data own = data + offset;
     Item rows[items];
-    Uninitialized<Probe[items]> keys;
+    UninitializedArray<Probe, items> keys;
     int longest = 0;
-    KOHORT_UNROLL
+    KOHORT_IMPL_UNROLL
     for (int i = 0; i < items; ++i) {
       rows[i] = item_at(position(team.rank(), i), shared.starts);
       if (rows[i].row_length != 0) keys.value[i] = probe_of(own.keys[position(team.rank(), i)]);
@@ -109,28 +111,27 @@ struct ShortRowsKernel {
     if (longest == 0) return;
     prefetch_items(team, data.values, window);
 
-    const auto each_item = [&](const auto& visit) KOHORT_INLINE_LAMBDA {
-      KOHORT_UNROLL
+    const auto each_item = [&](const auto& visit) KOHORT_IMPL_INLINE_LAMBDA {
+      KOHORT_IMPL_UNROLL
       for (int i = 0; i < items; ++i) {
         if (rows[i].row_length != 0) visit(i);
       }
     };
     auto* staged = reinterpret_cast<Probe*>(shared.staged);
-    KOHORT_UNROLL
-    for (int width = 1; width < Tiles::longest_row; width *= 2) {
-      if (width >= longest) break;
+    if constexpr (counted > 1) {
+      each_item([&](int i) { staged[position(team.rank(), i)] = keys.value[i]; });
       team.barrier();
-      each_item([&](int i) { staged[rows[i].row_first + rows[i].place] = keys.value[i]; });
-      team.barrier();
-      KOHORT_UNROLL
-      for (int i = 0; i < items; ++i) merge_level(rows[i], keys.value[i], staged, width);
+      each_item([&](int i) { count_earlier(rows[i], keys.value[i], staged); });
     }
+    merge_levels<counted>(team, rows, keys.value, staged, longest);
+    if constexpr (!by_bits) untangle(team, shared, rows);
 
-    const auto move = [&]<class Items>(const Items& memory, const auto& item) KOHORT_INLINE_LAMBDA {
+    const auto move = [&]<class Items>(const Items& memory,
+                                       const auto& item) KOHORT_IMPL_INLINE_LAMBDA {
       using T = typename Items::value_type;
       auto* moved = reinterpret_cast<T*>(shared.staged);
       const auto mine = memory + team.rank();
-      Uninitialized<T[items]> held;
+      UninitializedArray<T, items> held;
       each_item([&](int i) { held.value[i] = item(mine, i); });
       team.barrier();
       each_item([&](int i) { moved[rows[i].row_first + rows[i].place] = held.value[i]; });
@@ -138,7 +139,7 @@ struct ShortRowsKernel {
       each_item([&](int i) { mine[position(0, i)] = moved[position(team.rank(), i)]; });
     };
     const auto fetch = [](const auto& mine, int i) { return read<Backend>(mine, position(0, i)); };
-    if constexpr (by_bits && std::is_integral_v<Key>) {
+    if constexpr (by_bits && KeyTraits<Key>::is_integer) {
       // An integer's probe differs from it by a fixed set of bits.
       move(own.keys,
            [&](const auto&, int i) { return static_cast<Key>(keys.value[i] ^ probe_of(Key(0))); });
@@ -148,7 +149,35 @@ struct ShortRowsKernel {
     if constexpr (has_values<Value>) move(own.values, fetch);
   }
 
-  KOHORT_FUNCTION static Probe probe_of(const Key& key) {
+  /// Under a comparator that is no strict weak order, two items may claim one place. Their row then
+  /// stays as it was.
+  template <class Team>
+  KOHORT_IMPL_FUNCTION static void untangle(const Team& team, Shared& shared, Item (&rows)[items]) {
+    auto* claims = reinterpret_cast<std::int16_t*>(shared.staged);
+    const auto step = [&](const auto& visit) KOHORT_IMPL_INLINE_LAMBDA {
+      team.barrier();
+      KOHORT_IMPL_UNROLL
+      for (int i = 0; i < items; ++i) {
+        const int first = rows[i].row_first;
+        if (rows[i].row_length == 0) continue;
+        visit(rows[i], position(team.rank(), i),
+              shared.starts[first / unsigned{bitmap_word}].tangled,
+              1U << first % unsigned{bitmap_word});
+      }
+    };
+    if (team.rank() < words) shared.starts[team.rank()].tangled = 0;
+    step([&](Item& item, int at, std::uint32_t&, unsigned) {
+      claims[item.row_first + item.place] = static_cast<std::int16_t>(at);
+    });
+    step([&](Item& item, int at, std::uint32_t& tangled, unsigned bit) {
+      if (claims[item.row_first + item.place] != at) Kokkos::atomic_or(&tangled, bit);
+    });
+    step([&](Item& item, int at, std::uint32_t& tangled, unsigned bit) {
+      if ((tangled & bit) != 0) item.place = at - item.row_first;
+    });
+  }
+
+  KOHORT_IMPL_FUNCTION static Probe probe_of(const Key& key) {
     if constexpr (by_bits) {
       return comparable_bits<RadixOrderOf<Compare>>(key);
     } else {
@@ -157,7 +186,7 @@ struct ShortRowsKernel {
   }
 
   template <class Team>
-  KOHORT_FUNCTION static void link_words(const Team& team, Starts* starts) {
+  KOHORT_IMPL_FUNCTION static void link_words(const Team& team, Starts* starts) {
     constexpr int reach = Tiles::longest_row / bitmap_word + 1;
     const int word = team.rank() % words;
     if (team.rank() < words) {
@@ -173,7 +202,7 @@ struct ShortRowsKernel {
     }
   }
 
-  KOHORT_FUNCTION static Item item_at(int at, const Starts* starts) {
+  KOHORT_IMPL_FUNCTION static Item item_at(int at, const Starts* starts) {
     const Starts near = starts[static_cast<unsigned>(at) / bitmap_word];
     const int word_first = at & -bitmap_word;
     const std::uint32_t later = ~std::uint32_t{1} << (at - word_first);
@@ -185,13 +214,50 @@ struct ShortRowsKernel {
     return {first, sorts ? length : 0, sorts ? at - first : 0};
   }
 
-  /// Moves an item to its place in the merge of its sorted stretch of `width` and the neighbour.
-  KOHORT_FUNCTION void merge_level(Item& item, const Probe& key, const Probe* staged,
-                                   int width) const {
-    const int other = (item.place ^ width) & -width;
+  /// Moves an item to its place among the `counted` around it.
+  KOHORT_IMPL_FUNCTION static void count_earlier(Item& item, const Probe& key,
+                                                 const Probe* staged) {
+    const int first = item.place & -counted;
+    const Probe* others = staged + item.row_first + first;
+    const auto ranked = [](std::uint64_t probe, unsigned place) { return probe << 32U | place; };
+    const int own = item.place - first;
+    item.place = first;
+    const auto count = [&](int i) {
+      if (ranked(others[i], i) < ranked(key, own)) ++item.place;
+    };
+    if (item.row_length - first >= counted) {
+      KOHORT_IMPL_UNROLL
+      for (int i = 0; i < counted; ++i) count(i);
+    } else {
+      KOHORT_IMPL_NO_UNROLL
+      for (int i = 0; i < item.row_length - first; ++i) count(i);
+    }
+  }
+
+  /// Merges sorted stretches of `Width`, and then longer ones, until they hold the `longest` row.
+  template <int Width, class Team>
+  KOHORT_IMPL_FUNCTION void merge_levels(const Team& team, Item (&rows)[items], const Probe* keys,
+                                         Probe* staged, int longest) const {
+    if (Width >= longest) return;
+    team.barrier();
+    KOHORT_IMPL_UNROLL
+    for (int i = 0; i < items; ++i) {
+      if (rows[i].row_length != 0) staged[rows[i].row_first + rows[i].place] = keys[i];
+    }
+    team.barrier();
+    KOHORT_IMPL_UNROLL
+    for (int i = 0; i < items; ++i) merge_level<Width>(rows[i], keys[i], staged);
+    if constexpr (2 * Width < Tiles::longest_row)
+      merge_levels<2 * Width>(team, rows, keys, staged, longest);
+  }
+
+  /// Moves an item to its place in the merge of its sorted stretch of `Width` and the neighbour.
+  template <int Width>
+  KOHORT_IMPL_FUNCTION void merge_level(Item& item, const Probe& key, const Probe* staged) const {
+    const int other = (item.place ^ Width) & -Width;
     if (other >= item.row_length) return;
     // Equal keys of the left stretch come first.
-    const bool is_right = (item.place & width) != 0;
+    const bool is_right = (item.place & Width) != 0;
     const auto precedes = [&](const Probe& probe) {
       if constexpr (by_bits) {
         return probe <= key - (is_right ? 0U : 1U);
@@ -214,11 +280,11 @@ struct ShortRowsKernel {
           reinterpret_cast<const Probe*>(reinterpret_cast<const char*>(staged) + next);
       if (precedes(after[-1])) passed = next;
     };
-    KOHORT_UNROLL
-    for (int step = width / 2; step > 0; step /= 2) advance(step);
+    KOHORT_IMPL_UNROLL
+    for (int step = Width / 2; step > 0; step /= 2) advance(step);
     advance(1);
     item.place =
-        (item.place & ~width) + static_cast<int>(static_cast<unsigned>(passed - first) / size);
+        (item.place & ~Width) + static_cast<int>(static_cast<unsigned>(passed - first) / size);
   }
 };
 

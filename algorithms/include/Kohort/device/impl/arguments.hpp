@@ -3,9 +3,10 @@
 
 // Describing the Views of a whole-View call, and finding those that share memory.
 
-#include <Kohort/impl/sequence.hpp>
+#include <Kohort/common/expect.hpp>
 #include <iterator>
 #include <memory>
+#include <numeric>
 #include <string>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
@@ -62,14 +63,34 @@ struct Footprint {
   }
 
   bool meets(const Footprint& other) const {
-    if (count == 0 || other.count == 0) return false;
-    if (stride < other.stride) return other.meets(*this);
-    // The two patterns repeat together, so one period of this one's items decides.
-    const std::int64_t from = first_beyond(other.first);
-    const std::int64_t last = smaller(count, from + other.stride + 1);
-    for (std::int64_t i = from; i < last && first + i * stride < other.end(); ++i) {
+    return any_overlap(other, [](std::int64_t) { return true; });
+  }
+
+  /// Whether one of these items overlaps one of `other`'s and passes `test(distance)`, where the
+  /// other item begins `distance` bytes after this one.
+  template <class Test>
+  bool any_overlap(const Footprint& other, const Test& test) const {
+    if (count == 0 || other.count == 0 || end() <= other.first || other.end() <= first)
+      return false;
+    const auto backwards = [&](std::int64_t distance) { return test(-distance); };
+    return stride < other.stride ? other.search(*this, backwards) : search(other, test);
+  }
+
+ private:
+  template <class Test>
+  bool search(const Footprint& other, const Test& test) const {
+    // Beyond the other's first item the two patterns repeat together, so one period decides.
+    const std::int64_t period = other.stride / std::gcd(stride, other.stride);
+    const std::int64_t last =
+        smaller(count, first_beyond(other.first + other.bytes + bytes) + period);
+    for (std::int64_t i = first_beyond(other.first); i < last; ++i) {
       const std::int64_t at = first + i * stride;
-      if (other.first + other.first_beyond(at) * other.stride < at + bytes) return true;
+      if (at >= other.end()) break;
+      for (std::int64_t j = other.first_beyond(at); j < other.count; ++j) {
+        const std::int64_t distance = other.first + j * other.stride - at;
+        if (distance >= bytes) break;
+        if (test(distance)) return true;
+      }
     }
     return false;
   }
@@ -88,7 +109,9 @@ struct Argument {
   /// Whether it could share memory with `other`, if an iterator had to hold `most` items.
   template <class Other>
   bool might_meet(const Other& other, std::int64_t most) const {
-    const Footprint own = Footprint::of(cursor, smaller(capacity(items), most));
+    const std::int64_t room = smaller(capacity(items), most);
+    if (room == 0) return false;
+    const Footprint own = Footprint::of(cursor, room);
     return own.count == 0 || other.footprint().count == 0 || own.meets(other.footprint());
   }
 
@@ -115,10 +138,8 @@ auto cursor_from_host(const Items& items, std::int64_t count) {
 
 template <class Exec, class Items>
 constexpr bool is_accessible() {
-  using View = std::conditional_t<AnyView<Items>, Items, typename ViewOfIterator<Items>::type>;
-  if constexpr (is_iterator_range<Items>) {
-    return is_accessible<Exec, decltype(Items::first)>();
-  } else if constexpr (std::is_void_v<View>) {
+  using View = typename ViewBehind<Items>::type;
+  if constexpr (std::is_void_v<View>) {
     return true;
   } else {
     return Kokkos::SpaceAccessibility<typename Exec::memory_space,

@@ -3,8 +3,10 @@
 
 // One call of a whole-View algorithm: its checks, its memory and its result.
 
+#include <Kohort/common/item_limit.hpp>
 #include <Kohort/device/impl/arguments.hpp>
-#include <Kohort/device/impl/context.hpp>
+#include <Kohort/device/impl/storage.hpp>
+#include <exception>
 #include <stdexcept>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
@@ -14,16 +16,48 @@ struct Returned {};
 /// The call has a workspace and no View for a result.
 struct NoResult {};
 
-/// `Result` is one of the above, or a pointer into the caller's View.
+/// `Result` is one of the above, or a pointer into the caller's View. A call holds its storage for
+/// as long as it lives.
 template <class Exec, class Result>
 class Call : public Context<Exec> {
+  using Pool = StoragePool<typename Exec::memory_space>;
+
  public:
   using Backend = BackendFor<Exec>;
   static constexpr bool waits = std::is_same_v<Result, Returned>;
   static constexpr bool has_result = !std::is_same_v<Result, NoResult>;
 
-  Call(const Context<Exec>& context, Storage<typename Exec::memory_space>& storage, Result result)
-      : Context<Exec>(context), m_storage(storage), m_result(result) {}
+  /// In the pool's storage.
+  Call(const Exec& space, const char* algorithm, const std::string* text, typename Pool::Loan loan)
+      : Call(space, algorithm, text, *loan.storage, {}) {
+    m_loan = std::move(loan);
+  }
+
+  /// In a workspace's.
+  Call(const Exec& space, const char* algorithm, const std::string* text,
+       Storage<typename Exec::memory_space>& storage, Result result)
+      : Context<Exec>{space, storage.begin_call(space), algorithm, text},
+        m_storage(storage),
+        m_result(result) {
+    if constexpr (std::is_pointer_v<Result>) {
+      if (result == nullptr)
+        raise<std::invalid_argument>("the View for the result is not allocated");
+    }
+  }
+
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+
+  /// After an exception the storage may be in use or unclean, so a loan is freed and not given
+  /// back.
+  ~Call() noexcept(false) {
+    if (std::uncaught_exceptions() > m_exceptions) return;
+    if constexpr (waits) {
+      Pool::give_back(std::move(m_loan));
+    } else {
+      m_storage.end_call();
+    }
+  }
 
   template <class Error>
   [[noreturn]] void raise(const std::string& cause) const {
@@ -34,6 +68,10 @@ class Call : public Context<Exec> {
 
   template <Sequence Items>
   auto input(const char* role, const Items& items) const {
+    if (length(items) < 0) {
+      raise<std::invalid_argument>("the range ends " + std::to_string(-length(items)) +
+                                   " items before it begins");
+    }
     return argument(role, items, length(items));
   }
 
@@ -78,7 +116,7 @@ class Call : public Context<Exec> {
   template <class Items>
   void require_outside_workspace(const Items& items) const {
     if (items.footprint().meets(
-            {m_storage.data(), static_cast<std::int64_t>(m_storage.size()), 1})) {
+            Footprint(m_storage.data(), static_cast<std::int64_t>(m_storage.size()), 1))) {
       raise<std::invalid_argument>(items.description() + " overlaps the workspace's buffer");
     }
   }
@@ -91,17 +129,20 @@ class Call : public Context<Exec> {
     return true;
   }
 
-  /// An engine with its memory. A call makes one.
-  template <class Engine, class... Sizes>
-  Engine make(const Sizes&... sizes) const {
+  /// A dispatch with its memory. A call makes one.
+  template <class Dispatch, class... Sizes>
+  Dispatch make(const Sizes&... sizes) const {
     Arena measure;
-    [[maybe_unused]] const Engine trial(*this, measure, sizes...);
+    [[maybe_unused]] const Dispatch trial(*this, measure, sizes...);
+    if (measure.bytes() > most_bytes) {
+      raise<std::length_error>("it would need more than " + std::to_string(most_bytes) + " bytes");
+    }
     if (!m_storage.reserve(this->exec, measure.bytes())) {
       raise<std::length_error>("the workspace's buffer has " + std::to_string(m_storage.size()) +
                                " bytes, but " + std::to_string(measure.bytes()) + " are needed");
     }
     Arena arena(m_storage.data());
-    return Engine(*this, arena, sizes...);
+    return Dispatch(*this, arena, sizes...);
   }
 
   /// Where a kernel leaves the call's result.
@@ -110,9 +151,6 @@ class Call : public Context<Exec> {
     if constexpr (waits) {
       return m_storage.template mailbox<T>();
     } else {
-      static_assert(std::is_same_v<Result, T*>,
-                    "Kohort: after the workspace, give a rank-0 View for the result: of the "
-                    "initial value's type for a reduction, and otherwise of std::int64_t");
       return m_result;
     }
   }
@@ -129,8 +167,7 @@ class Call : public Context<Exec> {
   /// Ends a call that has none. One that waits returns `convert()`.
   template <class Convert>
   auto finish([[maybe_unused]] const Convert& convert) const {
-    static_assert(!std::is_pointer_v<Result>,
-                  "Kohort: this algorithm has no result; drop the View after the workspace");
+    static_assert(!std::is_pointer_v<Result>);
     if constexpr (waits) {
       wait();
       return convert();
@@ -150,6 +187,7 @@ class Call : public Context<Exec> {
     using ItemCursor = std::remove_const_t<decltype(cursor)>;
     static_assert(std::is_trivially_copyable_v<typename ItemCursor::value_type>,
                   "Kohort's algorithms move items as bytes; use a trivially copyable type");
+    static_assert(FitsStack<typename ItemCursor::value_type>::value);
     Argument<Items, ItemCursor> made{role, items, cursor, count};
     if constexpr (Sequence<Items>) require_outside_workspace(made);
     return made;
@@ -168,17 +206,9 @@ class Call : public Context<Exec> {
 
   Storage<typename Exec::memory_space>& m_storage;
   Result m_result;
+  typename Pool::Loan m_loan{};
+  int m_exceptions = std::uncaught_exceptions();
 };
-
-template <class T>
-inline constexpr bool is_call = false;
-template <class Exec, class Result>
-inline constexpr bool is_call<Call<Exec, Result>> = true;
-
-/// The first argument of the overloads that do the work. Users give an execution space or a
-/// workspace there, with or without a label before it; see forms.hpp.
-template <class T>
-concept AnyCall = is_call<T>;
 
 template <class Call>
 using ExecOf = typename Call::execution_space;

@@ -4,8 +4,9 @@
 // Reporting bad input that only a kernel can see: keys out of range, offsets out of order.
 
 #include <Kohort/atomic.hpp>
+#include <Kohort/common/numbers.hpp>
 #include <Kohort/device/impl/call.hpp>
-#include <Kohort/device/impl/each_index.hpp>
+#include <Kohort/device/launch/each_index.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -15,15 +16,15 @@ class Faults {
   template <class Exec>
   explicit Faults(const Context<Exec>& context) : m_word(&context.zeros->fault) {}
 
-  KOHORT_FUNCTION void record(std::int64_t index) const {
+  KOHORT_IMPL_FUNCTION void record(std::int64_t index) const {
     Kokkos::atomic_max(m_word, ~static_cast<std::uint64_t>(index));
   }
 
   /// Whether an earlier kernel recorded one.
-  KOHORT_FUNCTION bool any() const { return *m_word != 0; }
+  KOHORT_IMPL_FUNCTION bool any() const { return *m_word != 0; }
 
   /// The index, or -1. Forgets it.
-  KOHORT_FUNCTION std::int64_t take() const {
+  KOHORT_IMPL_FUNCTION std::int64_t take() const {
     const auto index = static_cast<std::int64_t>(~*m_word);
     *m_word = 0;
     return index;
@@ -37,12 +38,12 @@ struct ReportFault {
   Faults faults;
   std::int64_t* result;
 
-  KOHORT_FUNCTION void operator()(std::int64_t) const {
+  KOHORT_IMPL_FUNCTION void operator()(std::int64_t) const {
     const std::int64_t index = faults.take();
     if (result != nullptr) {
       *result = index;
     } else if (index >= 0) {
-      fail(
+      KOHORT_IMPL_FAIL(
           "Kohort: the key, index or row at position {} is out of range; to get this without an "
           "abort, give a result View after the workspace",
           index);
@@ -66,13 +67,6 @@ void finish_checked(const Call& call, const Explain& explain, bool is_reported =
   call.finish(report.result, [&](std::int64_t index) {
     if (index >= 0) call.template raise<std::out_of_range>(explain(std::to_string(index)));
   });
-}
-
-/// Whether an integer of any type is an index below `count`.
-template <class Integer>
-KOHORT_FUNCTION bool is_below(Integer index, std::int64_t count) {
-  static_assert(std::is_integral_v<Integer>, "Kohort: keys of bins and indices are integers");
-  return static_cast<std::uint64_t>(index) < static_cast<std::uint64_t>(count);
 }
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

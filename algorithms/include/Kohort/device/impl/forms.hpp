@@ -1,24 +1,74 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// The ways to call a whole-View algorithm, all of which end in one overload that takes a Call.
+// The ways to call a whole-View algorithm. The overloads that take a label, a View for the result
+// or two iterators fold them into one argument each, and end in the main form, which begins a Call.
 
 #include <Kohort/device/impl/call.hpp>
-#include <Kohort/device/workspace.hpp>
 
-namespace Kohort::inline KOHORT_MODE::Impl {
+namespace Kohort::inline KOHORT_MODE {
+
+template <class Exec>
+class Workspace;
+
+namespace Impl {
 
 template <class T>
 inline constexpr bool is_workspace = false;
 template <class Exec>
 inline constexpr bool is_workspace<Workspace<Exec>> = true;
 
-template <class T>
-concept DeviceCaller =
-    Kokkos::is_execution_space_v<std::remove_cvref_t<T>> || is_workspace<std::remove_cvref_t<T>>;
+/// A `Runner`, which is an execution space or a workspace, with the call's label and the View for
+/// its result. `Result` is void where there is none.
+template <class Runner, class Result = void>
+struct Request {
+  Runner& runner;
+  const std::string* label;
+  const Result* result;
+};
 
-template <class T>
-concept ResultView = AnyView<T> && T::rank == 0;
+template <class Caller>
+struct CallerParts {
+  using Runner = Caller;
+  using Result = void;
+};
+template <class R, class View>
+struct CallerParts<Request<R, View>> {
+  using Runner = R;
+  using Result = View;
+};
+
+template <class Caller>
+using RunnerOf = typename CallerParts<std::remove_reference_t<Caller>>::Runner;
+template <class Caller>
+using ResultOf = typename CallerParts<std::remove_reference_t<Caller>>::Result;
+
+template <class Runner>
+Request<Runner> as_request(Runner& runner) {
+  return {runner, nullptr, nullptr};
+}
+
+template <class Runner, class Result>
+Request<Runner, Result> as_request(Request<Runner, Result>& request) {
+  return request;
+}
+
+template <class Runner>
+Request<Runner> labelled(const std::string& label, Runner& runner) {
+  return {runner, &label, nullptr};
+}
+
+template <class Caller, class Result>
+Request<RunnerOf<Caller>, Result> with_result(Caller& caller, const Result& result) {
+  const auto request = Impl::as_request(caller);
+  return {request.runner, request.label, &result};
+}
+
+/// `Call::input` throws if it runs backwards.
+template <class Iterator>
+IteratorRange<Iterator> between(const Iterator& first, const Iterator& last) {
+  return {first, static_cast<std::int64_t>(last - first)};
+}
 
 /// Kernels keep copies of their functions, so a function's name becomes a pointer.
 template <class T>
@@ -26,87 +76,56 @@ std::conditional_t<std::is_function_v<T>, T*, const T&> as_object(const T& argum
   return argument;
 }
 
-template <class Run, class Call, class... Rest>
-auto with_range(const Run& run, const Call& call, const Rest&... rest) {
-  if constexpr (std::is_invocable_v<const Run&, const Call&, const Rest&...>) {
-    return run(call, rest...);
+/// The Call of the algorithm `name`, in the caller's workspace or else in pooled storage.
+template <class Caller>
+auto begin_call(const char* name, Caller& caller) {
+  using Runner = std::remove_const_t<RunnerOf<Caller>>;
+  const auto request = Impl::as_request(caller);
+  auto& runner = request.runner;
+  if constexpr (!is_workspace<Runner>) {
+    using Pool = StoragePool<typename Runner::memory_space>;
+    return Call<Runner, Returned>(runner, name, request.label, Pool::take(runner));
+  } else if constexpr (std::is_void_v<ResultOf<Caller>>) {
+    return Call<ExecOf<Runner>, NoResult>(runner.space(), name, request.label,
+                                          runner.impl_storage(), {});
   } else {
-    static_assert(sizeof(Call) == 0, "Kohort: this algorithm has no form with these arguments");
+    return Call<ExecOf<Runner>, typename ResultOf<Caller>::value_type*>(
+        runner.space(), name, request.label, runner.impl_storage(), request.result->data());
   }
 }
 
-template <class Run, class Call, AnyIterator Iterator, class... Rest>
-auto with_range(const Run& run, const Call& call, const Iterator& first, const Iterator& last,
-                const Rest&... rest) {
-  const auto count = static_cast<std::int64_t>(last - first);
-  if (count < 0) {
-    call.template raise<std::invalid_argument>("the range ends " + std::to_string(-count) +
-                                               " items before it begins");
-  }
-  return with_range(run, call, IteratorRange<Iterator>{first, count}, rest...);
-}
+template <class Caller, class Items>
+  requires(Kokkos::is_execution_space_v<RunnerOf<Caller>> || is_workspace<RunnerOf<Caller>>)
+inline constexpr bool can_reach<Caller, Items> = is_accessible<RunnerOf<Caller>, Items>();
 
-template <class Exec, class Result>
-Call<Exec, Result> call_in(Workspace<Exec>& workspace, const char* name, const std::string* label,
-                           Result result) {
-  auto& storage = workspace.impl_storage();
-  return {{workspace.space(), storage.zeros(), name, label}, storage, result};
-}
+template <class Caller>
+concept ConstWorkspace =
+    std::is_const_v<RunnerOf<Caller>> && is_workspace<std::remove_const_t<RunnerOf<Caller>>>;
 
-template <class Run, class Exec, class... Rest>
-  requires(Kokkos::is_execution_space_v<Exec>)
-auto dispatch(const Run& run, const char* name, const std::string* label, const Exec& exec,
-              const Rest&... rest) {
-  using Pool = StoragePool<typename Exec::memory_space>;
-  auto loan = Pool::take(exec);
-  const Call<Exec, Returned> call({exec, loan.storage->zeros(), name, label}, *loan.storage, {});
-  // After an exception the storage may be in use or unclean, so it is freed and not given back.
-  if constexpr (std::is_void_v<decltype(with_range(run, call, rest...))>) {
-    with_range(run, call, rest...);
-    Pool::give_back(std::move(loan));
+/// The result of an algorithm that may report a bad position, and aborts if it has no View for it.
+struct OptionalPosition;
+
+/// Whether a call has the View that it needs for a result of type `T`, which may be void.
+template <class Caller, class T>
+constexpr bool suits_result() {
+  constexpr bool is_optional = std::is_same_v<T, OptionalPosition>;
+  if constexpr (std::is_void_v<ResultOf<Caller>>) {
+    return is_optional || std::is_void_v<T> || !is_workspace<RunnerOf<Caller>>;
   } else {
-    auto result = with_range(run, call, rest...);
-    Pool::give_back(std::move(loan));
-    return result;
+    return std::is_same_v<typename ResultOf<Caller>::value_type,
+                          std::conditional_t<is_optional, std::int64_t, T>>;
   }
 }
 
-template <class Run, class Exec, class... Rest>
-void dispatch(const Run& run, const char* name, const std::string* label,
-              Workspace<Exec>& workspace, const Rest&... rest) {
-  with_range(run, call_in(workspace, name, label, NoResult{}), rest...);
-}
+}  // namespace Impl
+}  // namespace Kohort::inline KOHORT_MODE
 
-template <class Run, class Exec, ResultView Result, class... Rest>
-void dispatch(const Run& run, const char* name, const std::string* label,
-              Workspace<Exec>& workspace, const Result& result, const Rest&... rest) {
-  static_assert(is_accessible<Exec, Result>(),
-                "Kohort: the execution space cannot access the memory of the result View");
-  const auto call = call_in(workspace, name, label, result.data());
-  if (result.data() == nullptr) {
-    call.template raise<std::invalid_argument>("the View for the result is not allocated");
-  }
-  with_range(run, call, rest...);
-}
-
-}  // namespace Kohort::inline KOHORT_MODE::Impl
-
-#define KOHORT_IMPL_DEVICE_FORM(name, label, ...)                                             \
-  template <Impl::DeviceCaller Caller, class... Rest>                                         \
-  auto name(__VA_ARGS__, const Rest&... rest) {                                               \
-    static_assert(!std::is_const_v<std::remove_reference_t<Caller>> ||                        \
-                      !Impl::is_workspace<std::remove_cvref_t<Caller>>,                       \
-                  "Kohort::" #name " writes to its workspace, which must not be const");      \
-    const auto run =                                                                          \
-        [](const auto& call,                                                                  \
-           const auto&... given) -> decltype(Kohort::name(call, Impl::as_object(given)...)) { \
-      return Kohort::name(call, Impl::as_object(given)...);                                   \
-    };                                                                                        \
-    return Impl::dispatch(run, #name, label, caller, rest...);                                \
-  }
-
-/// Adds the overloads that users call: an optional label, then an execution space, or a workspace
-/// and a View for any result, then the arguments, of which the first may be two iterators.
-#define KOHORT_IMPL_DEVICE_FORMS(name)                    \
-  KOHORT_IMPL_DEVICE_FORM(name, nullptr, Caller&& caller) \
-  KOHORT_IMPL_DEVICE_FORM(name, &label, const std::string& label, Caller&& caller)
+/// As the checks of common/expect.hpp, for an algorithm whose result has type `T`.
+#define KOHORT_IMPL_EXPECT_CALLER(name, T)                                               \
+  KOHORT_IMPL_EXPECT(!Impl::ConstWorkspace<Caller>, name, workspace,                     \
+                     "is written, so it must not be const");                             \
+  KOHORT_IMPL_EXPECT(                                                                    \
+      (Impl::suits_result<Caller, T>()), name, result,                                   \
+      "follows the workspace: a rank-0 View of std::int64_t, or of a reduction's type"); \
+  KOHORT_IMPL_EXPECT((Impl::can_reach<Caller, Impl::ResultOf<Caller>>), name, result,    \
+                     "is in memory that the execution space cannot access")

@@ -3,7 +3,7 @@
 
 // Cursors whose items are worked out as they are read.
 
-#include <Kohort/impl/sequence.hpp>
+#include <Kohort/common/sequence.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -12,7 +12,7 @@ struct Mapped {
   Source source;
   Transform transform;
 
-  KOHORT_FUNCTION auto operator[](std::int64_t index) const {
+  KOHORT_IMPL_FUNCTION auto operator[](std::int64_t index) const {
     require_callable<Backend, const Transform, const typename Source::value_type>();
     return transform(read<Backend>(source, index));
   }
@@ -31,7 +31,7 @@ auto mapped(const Source& source, [[maybe_unused]] const Transform& transform) {
 
 template <class T>
 struct Ones {
-  KOHORT_FUNCTION T operator[](std::int64_t) const { return T(1); }
+  KOHORT_IMPL_FUNCTION T operator[](std::int64_t) const { return T(1); }
 };
 
 template <class T>

@@ -3,8 +3,8 @@
 
 // What `permute` asks of a back end: moving the rows of several Views by one permutation.
 
+#include <Kohort/common/pairs.hpp>
 #include <Kohort/device/impl/faults.hpp>
-#include <Kohort/radix_order.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -15,7 +15,7 @@ struct Table {
   std::int64_t row_stride;
   std::int64_t column_stride;
 
-  KOHORT_FUNCTION MemoryCursor<T, true> column(int index) const {
+  KOHORT_IMPL_FUNCTION MemoryCursor<T, true> column(int index) const {
     return {first + index * column_stride, row_stride};
   }
 };
@@ -38,7 +38,7 @@ struct Move {
 template <class... Items>
 struct Several {
   template <class Visit>
-  KOHORT_FUNCTION void each(const Visit&) const {}
+  KOHORT_IMPL_FUNCTION void each(const Visit&) const {}
 };
 
 template <class First, class... Rest>
@@ -49,7 +49,7 @@ struct Several<First, Rest...> {
   Several(const First& head, const Rest&... tail) : first(head), rest{tail...} {}
 
   template <class Visit>
-  KOHORT_FUNCTION void each(const Visit& visit) const {
+  KOHORT_IMPL_FUNCTION void each(const Visit& visit) const {
     visit(first);
     rest.each(visit);
   }
@@ -67,9 +67,11 @@ struct GatherJob {
   std::int64_t rows;
   Faults faults;
 
-  KOHORT_FUNCTION bool is_cancelled() const { return !has_values<Permutation> && faults.any(); }
+  KOHORT_IMPL_FUNCTION bool is_cancelled() const {
+    return !has_values<Permutation> && faults.any();
+  }
 
-  KOHORT_FUNCTION std::int64_t source_of(std::int64_t row) const {
+  KOHORT_IMPL_FUNCTION std::int64_t source_of(std::int64_t row) const {
     if constexpr (has_values<Permutation>) {
       return static_cast<std::int64_t>(read<Backend>(permutation, row));
     } else {
@@ -78,7 +80,7 @@ struct GatherJob {
   }
 
   /// Records a source that is out of range, and replaces it.
-  KOHORT_FUNCTION void check(std::int64_t row, std::int64_t& source) const {
+  KOHORT_IMPL_FUNCTION void check(std::int64_t row, std::int64_t& source) const {
     if (!has_values<Permutation> || is_below(source, rows)) return;
     faults.record(row);
     source = 0;

@@ -16,21 +16,21 @@ struct RowOffsets {
   std::int64_t count;
   Faults faults;
 
-  KOHORT_FUNCTION std::int64_t start(std::int64_t row) const {
+  KOHORT_IMPL_FUNCTION std::int64_t start(std::int64_t row) const {
     return static_cast<std::int64_t>(read<Backend>(offsets, row));
   }
-  KOHORT_FUNCTION Stretch operator[](std::int64_t row) const {
+  KOHORT_IMPL_FUNCTION Stretch operator[](std::int64_t row) const {
     return {start(row), start(row + 1)};
   }
 
   /// Records a row that runs backwards or outside the items.
-  KOHORT_FUNCTION bool check(std::int64_t row, const Stretch& items) const {
+  KOHORT_IMPL_FUNCTION bool check(std::int64_t row, const Stretch& items) const {
     const bool is_valid = 0 <= items.begin && items.begin <= items.end && items.end <= count;
     if (!is_valid) faults.record(row);
     return is_valid;
   }
 
-  KOHORT_FUNCTION void operator()(std::int64_t row) const { check(row, (*this)[row]); }
+  KOHORT_IMPL_FUNCTION void operator()(std::int64_t row) const { check(row, (*this)[row]); }
 };
 
 template <class Call, class Input>

@@ -14,35 +14,16 @@ struct PathPoint {
   std::int64_t item;
 
   template <class Offsets>
-  KOHORT_FUNCTION static PathPoint at(const Offsets& rows, std::int64_t steps,
-                                      std::int64_t ended_rows) {
+  KOHORT_IMPL_FUNCTION static PathPoint at(const Offsets& rows, std::int64_t steps,
+                                           std::int64_t ended_rows) {
     return {ended_rows, smaller(rows.start(0) + steps - ended_rows, rows.start(rows.rows))};
   }
 };
 
 /// The steps before the end of a row.
 template <class Offsets>
-KOHORT_FUNCTION std::int64_t steps_before_end(const Offsets& rows, std::int64_t row) {
+KOHORT_IMPL_FUNCTION std::int64_t steps_before_end(const Offsets& rows, std::int64_t row) {
   return row + rows.start(row + 1) - rows.start(0);
 }
-
-/// Of a stretch of the path: whether a row ends in it, and the combination of the items after that.
-template <class T, class Op>
-struct OpenRow {
-  Partial<T, Op> sum;
-  bool follows_end;
-};
-
-template <class Op>
-struct JoinOpenRows {
-  Op op;
-
-  template <class T>
-  KOHORT_FUNCTION OpenRow<T, Op> operator()(OpenRow<T, Op> a, const OpenRow<T, Op>& b) const {
-    if (b.follows_end) return b;
-    a.sum.add(b.sum, op);
-    return a;
-  }
-};
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -7,18 +7,10 @@
 // and the RunSummary of the items before it and up to it. It returns the item's output, which is
 // written to its `destination` if it `writes_items`. `close(summary)` follows the last item.
 
+#include <Kohort/common/keyed_runs.hpp>
 #include <Kohort/device/impl/selection.hpp>
-#include <Kohort/impl/keyed_runs.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
-
-/// The summary with one more item.
-template <class T, class Op>
-KOHORT_FUNCTION RunSummary<T> extended(const RunSummary<T>& summary, bool begins, const T& value,
-                                       const Op& op) {
-  return {begins ? value : static_cast<T>(op(summary.value, value)),
-          summary.heads + (begins ? 1 : 0)};
-}
 
 template <class Keys, class Values>
 struct ReduceRuns {
@@ -28,8 +20,8 @@ struct ReduceRuns {
   std::int64_t* result;
 
   template <class Key, class T>
-  KOHORT_FUNCTION T operator()(bool begins, const Key& key, const RunSummary<T>& before,
-                               const RunSummary<T>& through) const {
+  KOHORT_IMPL_FUNCTION T operator()(bool begins, const Key& key, const RunSummary<T>& before,
+                                    const RunSummary<T>& through) const {
     if (begins) {
       keys.put(before.heads, key);
       if (before.heads != 0) values.put(before.heads - 1, before.value);
@@ -38,7 +30,7 @@ struct ReduceRuns {
   }
 
   template <class T>
-  KOHORT_FUNCTION void close(const RunSummary<T>& all) const {
+  KOHORT_IMPL_FUNCTION void close(const RunSummary<T>& all) const {
     if (all.heads != 0) values.put(all.heads - 1, all.value);
     *result = all.heads;
   }
@@ -52,8 +44,8 @@ struct ScanRuns {
   Op op;
 
   template <class Key>
-  KOHORT_FUNCTION T operator()(bool begins, const Key&, const RunSummary<T>& before,
-                               const RunSummary<T>& through) const {
+  KOHORT_IMPL_FUNCTION T operator()(bool begins, const Key&, const RunSummary<T>& before,
+                                    const RunSummary<T>& through) const {
     if constexpr (Inclusive) {
       return through.value;
     } else {
@@ -61,7 +53,7 @@ struct ScanRuns {
     }
   }
 
-  KOHORT_FUNCTION void close(const RunSummary<T>&) const {}
+  KOHORT_IMPL_FUNCTION void close(const RunSummary<T>&) const {}
 };
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

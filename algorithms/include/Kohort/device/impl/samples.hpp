@@ -4,8 +4,8 @@
 // A histogram's input.
 
 #include <Kohort/bins.hpp>
+#include <Kohort/common/pairs.hpp>
 #include <Kohort/device/impl/faults.hpp>
-#include <Kohort/radix_order.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -20,21 +20,17 @@ struct Samples {
   std::int64_t bins;
   Faults faults;
 
-  /// Calls `add(bin)` if item `index` has a bin, and records one that is out of range.
-  template <class Add>
-  KOHORT_FUNCTION void classify(std::int64_t index, const typename Source::value_type& item,
-                                const Add& add) const {
+  /// The bin of item `index`, or `no_bin`. Records one that is out of range.
+  KOHORT_IMPL_FUNCTION std::int64_t classify(std::int64_t index) const {
     require_callable<Backend, const BinOf, const typename Source::value_type>();
-    const auto bin = bin_of(item);
-    if (!KOHORT_RARELY(!is_below(bin, bins))) {
-      add(bin);
-    } else if (!is_no_bin(bin)) {
-      faults.record(index);
-    }
+    const auto bin = bin_of(read<Backend>(items, index));
+    if (!KOHORT_IMPL_RARELY(!is_below(bin, bins))) return static_cast<std::int64_t>(bin);
+    if (!is_no_bin(bin)) faults.record(index);
+    return no_bin;
   }
 
   template <class Sum>
-  KOHORT_FUNCTION Sum weight([[maybe_unused]] std::int64_t index) const {
+  KOHORT_IMPL_FUNCTION Sum weight([[maybe_unused]] std::int64_t index) const {
     if constexpr (weighted) {
       return static_cast<Sum>(read<Backend>(weights, index));
     } else {

@@ -3,22 +3,13 @@
 
 // The memory behind a whole-View call, and the small blocks kept between calls.
 
-#include <Kohort/backend/backend.hpp>
-#include <Kohort/impl/bits.hpp>
+#include <Kohort/device/launch/context.hpp>
 #include <memory>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
-
-/// Words that are zero between calls: a kernel that uses them clears them. That saves short calls
-/// a launch. The counters have a cache line each.
-struct Zeros {
-  static constexpr int chain_words = 2048;
-  alignas(128) std::uint64_t fault;
-  alignas(128) std::uint64_t arrivals;
-  alignas(128) std::uint64_t chain[chain_words];
-};
 
 template <class Memory>
 class Storage {
@@ -33,45 +24,72 @@ class Storage {
   using Bytes = Kokkos::View<char*, Memory>;
 
   template <class Exec>
-  explicit Storage(const Exec& exec)
-      : m_zeros(Kokkos::view_alloc(BackendFor<Exec>::allocator(exec), "Kohort::zeros"),
-                sizeof(Zeros) + alignof(Zeros)) {}
+  explicit Storage(const Exec& exec) {
+    make_zeros(exec);
+  }
 
   template <class Exec>
   Storage(const Exec& exec, const Bytes& buffer) : Storage(exec) {
-    m_bytes = buffer;
-    m_is_borrowed = true;
+    m_state.bytes = buffer;
+    m_state.is_borrowed = true;
   }
 
-  Zeros* zeros() const { return aligned<Zeros>(m_zeros.data()); }
-  char* data() const { return m_bytes.data(); }
-  std::size_t size() const { return m_bytes.size(); }
-  std::size_t needed() const { return m_needed; }
+  // A View that is moved from may keep its address and length, so moves leave a fresh state.
+  Storage(Storage&& other) noexcept : m_state(std::exchange(other.m_state, {})) {}
+  Storage& operator=(Storage&& other) noexcept {
+    m_state = std::exchange(other.m_state, {});
+    return *this;
+  }
 
-  /// False if the bytes are the caller's and too few. The contents are lost.
+  /// Starts a call. If the one before never reached `end_call`, its kernels may have left words
+  /// set; they are cleared in the instance's order.
+  template <class Exec>
+  Zeros* begin_call(const Exec& exec) {
+    make_zeros(exec);
+    if (m_state.in_call)
+      Kokkos::deep_copy(BackendFor<Exec>::allocator(exec), m_state.zeros, char{0});
+    m_state.in_call = true;
+    return zeros();
+  }
+
+  /// All the call's kernels are queued.
+  void end_call() { m_state.in_call = false; }
+
+  Zeros* zeros() const { return aligned<Zeros>(m_state.zeros.data()); }
+  char* data() const { return m_state.bytes.data(); }
+  std::size_t size() const { return m_state.bytes.size(); }
+  std::size_t needed() const { return m_state.needed; }
+
+  /// False if the bytes are the caller's and too few, or more than `most_bytes`. The contents are
+  /// lost. If the allocation throws, the size stays.
   template <class Exec>
   bool reserve(const Exec& exec, std::size_t bytes) {
-    m_needed = larger(m_needed, bytes);
-    if (bytes <= size() || m_is_borrowed) return bytes <= size();
-    if (size() != 0) exec.fence("Kohort::Workspace: before it grows");
-    release();
-    m_bytes = Bytes(Kokkos::view_alloc(BackendFor<Exec>::allocator(exec),
-                                       Kokkos::WithoutInitializing, "Kohort::workspace"),
-                    bytes);
+    if (bytes > most_bytes) return false;
+    m_state.needed = larger(m_state.needed, bytes);
+    const std::size_t before = size();
+    if (bytes <= before || m_state.is_borrowed) return bytes <= before;
+    if (before != 0) exec.fence("Kohort::Workspace: before it grows");
+    release();  // First, since both may not fit.
+    try {
+      allocate(exec, bytes);
+    } catch (...) {
+      if (before != 0) allocate(exec, before);
+      throw;
+    }
     return true;
   }
 
-  void release() { m_bytes = {}; }
+  void release() { m_state.bytes = {}; }
 
   /// A place that a kernel writes and the host reads after a fence, with no copy between.
   template <class T>
   T* mailbox() {
     constexpr std::size_t bytes = larger<std::size_t>(sizeof(T) + alignof(T), 256);
-    if (m_mailbox.size() < bytes) {
-      m_mailbox = Kokkos::View<char*, Pinned>(
+    if (m_state.mailbox.size() < bytes) {
+      m_state.mailbox = Kokkos::View<char*, Pinned>(
           Kokkos::view_alloc(Kokkos::WithoutInitializing, "Kohort::result"), bytes);
     }
-    return aligned<T>(m_mailbox.data());
+    return aligned<T>(m_state.mailbox.data());
   }
 
  private:
@@ -80,11 +98,29 @@ class Storage {
     return reinterpret_cast<T*>(first + (0 - reinterpret_cast<std::uintptr_t>(first)) % alignof(T));
   }
 
-  Bytes m_zeros;
-  Bytes m_bytes;
-  Kokkos::View<char*, Pinned> m_mailbox;
-  std::size_t m_needed = 0;
-  bool m_is_borrowed = false;
+  template <class Exec>
+  void make_zeros(const Exec& exec) {
+    if (m_state.zeros.size() != 0) return;
+    m_state.zeros = Bytes(Kokkos::view_alloc(BackendFor<Exec>::allocator(exec), "Kohort::zeros"),
+                          sizeof(Zeros) + alignof(Zeros));
+  }
+
+  template <class Exec>
+  void allocate(const Exec& exec, std::size_t bytes) {
+    m_state.bytes = Bytes(Kokkos::view_alloc(BackendFor<Exec>::allocator(exec),
+                                             Kokkos::WithoutInitializing, "Kohort::workspace"),
+                          bytes);
+  }
+
+  struct State {
+    Bytes zeros;
+    Bytes bytes;
+    Kokkos::View<char*, Pinned> mailbox;
+    std::size_t needed = 0;
+    bool is_borrowed = false;
+    bool in_call = false;
+  };
+  State m_state;
 };
 
 /// Storage for calls that have no Workspace. On a GPU an allocation takes longer than a short call.
@@ -121,6 +157,7 @@ class StoragePool {
 
   /// No kernel may still be using the storage.
   static void give_back(Loan loan) {
+    loan.storage->end_call();
     if (loan.storage->size() > most_bytes_kept) loan.storage->release();
     StoragePool& pool = instance();
     const std::lock_guard lock(pool.m_mutex);

@@ -3,9 +3,9 @@
 
 // What a whole-View reduction combines: a function of each item, or of two Views' items.
 
-#include <Kohort/impl/sequence.hpp>
+#include <Kohort/common/pairs.hpp>
+#include <Kohort/common/sequence.hpp>
 #include <Kohort/located.hpp>
-#include <Kohort/radix_order.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -28,7 +28,7 @@ struct Terms {
   Transform transform;
 
   template <class... Items>
-  KOHORT_FUNCTION auto of([[maybe_unused]] std::int64_t index, const Items&... items) const {
+  KOHORT_IMPL_FUNCTION auto of([[maybe_unused]] std::int64_t index, const Items&... items) const {
     if constexpr (std::is_same_v<Transform, Locate>) {
       return Located<typename A::value_type, std::int64_t>{items..., index};
     } else {
@@ -37,7 +37,7 @@ struct Terms {
     }
   }
 
-  KOHORT_FUNCTION auto at(std::int64_t index) const {
+  KOHORT_IMPL_FUNCTION auto at(std::int64_t index) const {
     if constexpr (is_binary) {
       return of(index, read<Backend>(a, index), read<Backend>(b, index));
     } else {
@@ -50,14 +50,14 @@ template <class T>
 struct DeliverValue {
   T* result;
 
-  KOHORT_FUNCTION void operator()(const T& total) const { *result = total; }
+  KOHORT_IMPL_FUNCTION void operator()(const T& total) const { *result = total; }
 };
 
 struct DeliverPosition {
   std::int64_t* result;
 
   template <class T>
-  KOHORT_FUNCTION void operator()(const Located<T, std::int64_t>& best) const {
+  KOHORT_IMPL_FUNCTION void operator()(const Located<T, std::int64_t>& best) const {
     *result = best.position;
   }
 };

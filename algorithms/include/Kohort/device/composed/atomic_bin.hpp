@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Binning by atomics, on any back end. Each bin's count goes to the offset after its own. A scan
+// makes that the bin's start, and dealing the items out advances it to the next bin's.
+
+#include <Kohort/device/scan.hpp>
+#include <Kohort/device/segmented_sort.hpp>
+#include <Kohort/keyed.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+template <class Keys, class Offsets, class Permutation>
+struct BinJob {
+  using Offset = typename Offsets::value_type;
+  Keys keys;
+  Offsets offsets;
+  Permutation permutation;
+  std::int64_t count;
+  std::int64_t bins;
+  Faults faults;
+};
+
+template <class Exec, class Job, bool Deals>
+struct BinKernel {
+  using Plan = Kohort::Plan<Exec, DeviceShape<256, 8>, HostShape<1, 2048>>;
+  Job job;
+
+  KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
+    const auto team = Plan::team(member);
+    const Span span = team.span(job.count);
+    auto keys = load<SubgroupStriped<1>, Vectorized>(team, job.keys, span);
+    if constexpr (Deals) {
+      if (job.faults.any()) return;
+      auto indices = keys.template like<typename decltype(job.permutation)::value_type>();
+      for_each_index(keys, [&](int i) { indices[i] = span.offset + keys.position(i); });
+      store_at(team, indices, job.permutation, keyed_fetch_inc(team, keys, job.offsets + 1));
+    } else {
+      for_each_index(keys, [&](int i) {
+        if (!KOHORT_IMPL_RARELY(!is_below(keys[i], job.bins))) return;
+        job.faults.record(span.offset + keys.position(i));
+        keys[i] = 0;
+      });
+      keyed_inc(team, keys, job.offsets + 1);
+    }
+  }
+};
+
+template <class Exec, class Job, bool IsStable>
+class AtomicBin {
+  using Offset = typename Job::Offset;
+  using Indices = Pairs<decltype(Job::permutation), NoValues>;
+  struct NoSort {
+    NoSort(const Context<Exec>&, Arena&, std::int64_t) {}
+  };
+
+ public:
+  AtomicBin(const Context<Exec>& context, Arena& arena, std::int64_t count, std::int64_t bins)
+      : m_context(context), m_scan(context, arena, bins), m_sort(context, arena, count) {}
+
+  void run(const Job& job) const {
+    set_to_zero(m_context, job.offsets, job.bins + 1);
+    launch<false>("count", job);
+    m_scan.template run<false>(job.offsets + 1, job.offsets + 1, Partial<Offset, Plus>(Offset(0)),
+                               Plus{});
+    launch<true>("deal", job);
+    if constexpr (IsStable) {
+      using Rows = RowOffsets<BackendFor<Exec>, decltype(job.offsets)>;
+      m_sort.run(Rows{job.offsets, job.bins, job.count, job.faults}, Indices{job.permutation, {}},
+                 Less{});
+    }
+  }
+
+ private:
+  template <bool Deals>
+  void launch(const char* step, const Job& job) const {
+    using Kernel = BinKernel<Exec, Job, Deals>;
+    launch_teams(m_context, step, Kernel::Plan::tiles(job.count), Kernel{job});
+  }
+
+  const Context<Exec>& m_context;
+  ScanDispatch<Exec, Offset, Plus> m_scan;
+  std::conditional_t<IsStable, SegmentedSortDispatch<Exec, Indices, Less>, NoSort> m_sort;
+};
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

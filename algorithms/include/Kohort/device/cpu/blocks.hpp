@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Scans and selections on CPUs, which read memory once. A worker summarises a block, trades the
+// summary for the block's prefix, and finishes the block while it is still in its cache.
+
+#include <Kohort/device/cpu/tile_prefix.hpp>
+#include <Kohort/device/launch/workers.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+struct Block : Stretch {
+  /// From this block to the worker's next.
+  std::int64_t ahead;
+
+  /// As `in_pieces`, but it fetches the worker's next block meanwhile.
+  template <int Items = piece_items, class Work, class... Sources>
+  void in_pieces(std::int64_t count, const Work& work, const Sources&... sources) const {
+    for (std::int64_t first = begin; first < end; first += Items) {
+      const Stretch piece{first, smaller(first + Items, end)};
+      if (piece.end + ahead <= count) {
+        (read_ahead(sources, {piece.begin + ahead, piece.end + ahead}), ...);
+      }
+      work(piece);
+    }
+  }
+};
+
+template <class Exec, class T, class Op>
+class Blocks {
+  static constexpr std::int64_t block_bytes = KOHORT_TUNED_CPU_SCAN_BYTES;
+
+ public:
+  using Sum = Partial<T, Op>;
+
+  Blocks(const Context<Exec>& context, std::int64_t count, std::int64_t item_bytes)
+      : m_context(context),
+        m_count(count),
+        m_workers(workers_for(context, count, least_parallel_items / 2)),
+        m_block(smaller(round_up(divide_up(count, m_workers), 64), block_items(item_bytes))) {}
+
+  int workers() const { return m_workers; }
+  std::int64_t block() const { return m_block; }
+
+  /// `summarize(worker, block)` returns a block's total. `finish(worker, block, prefix)` returns
+  /// the prefix with the block; a single worker calls it alone, on all items. Returns the total.
+  template <class Summarize, class Finish>
+  Sum run(Sum total, const Op& op, const Summarize& summarize, const Finish& finish) const {
+    if (m_count == 0) return total;
+    if (m_workers == 1) {
+      each_worker(m_context, "finish", 1, [&](int) {
+        total = finish(0, Block{{0, m_count}, 0}, total);
+      });
+      return total;
+    }
+    // A short input stays in the caches from call to call if each worker keeps to its own block.
+    const bool one_each = m_count <= m_block * m_workers;
+    CpuTilePrefix<T, Op> tile_prefix(total);
+    each_worker(m_context, "blocks", m_workers, [&](int worker) {
+      for (std::int64_t tile = one_each ? worker : tile_prefix.take(); tile * m_block < m_count;) {
+        const Stretch block{tile * m_block, smaller((tile + 1) * m_block, m_count)};
+        const Sum prefix = tile_prefix.exchange(tile, summarize(worker, block), op);
+        const std::int64_t next = one_each ? tile + m_workers : tile_prefix.take();
+        finish(worker, Block{block, (next - tile) * m_block}, prefix);
+        tile = next;
+      }
+    });
+    return tile_prefix.total();
+  }
+
+ private:
+  /// Whole cache lines of small items, and no more large ones than it takes to fill a block.
+  static std::int64_t block_items(std::int64_t item_bytes) {
+    const std::int64_t items = divide_up(block_bytes, item_bytes);
+    return items < 64 ? items : round_up(items, 64);
+  }
+
+  const Context<Exec>& m_context;
+  std::int64_t m_count;
+  int m_workers;
+  std::int64_t m_block;
+};
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl

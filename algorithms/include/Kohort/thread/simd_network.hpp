@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// A sorting network on a few vectors of words. The order runs down each lane and then across them,
+// so that all but six of its steps compare whole vectors and need no shuffle.
+
+#include <Kohort/backend/simd/vector.hpp>
+
+#ifdef KOHORT_IMPL_HAS_SIMD
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+/// `Rows` is a power of two.
+template <int Rows>
+class SimdNetwork {
+ public:
+  Simd32 rows[Rows];
+
+  void sort() {
+    sort_down<0, Rows>();
+    merge_across<1>();
+    merge_across<2>();
+    merge_across<4>();
+  }
+
+  /// Writes the words in their order. Needs at least as many rows as lanes.
+  void write(std::int32_t* to) {
+    transpose<1>();
+    transpose<2>();
+    transpose<4>();
+    for (int row = 0; row < Rows; ++row)
+      simd_store(to + row % simd_lanes * Rows + row / simd_lanes * simd_lanes, rows[row]);
+  }
+
+ private:
+  template <int Bits>
+  static Simd32 flip(Simd32 words) {
+    return pick<0, Bits>(words, words);
+  }
+
+  void order(int low, int high) {
+    const Simd32 least = lesser(rows[low], rows[high]);
+    rows[high] = greater(rows[low], rows[high]);
+    rows[low] = least;
+  }
+
+  /// Batcher's odd-even merge sort of `Count` rows, in each lane.
+  template <int First, int Count>
+  void sort_down() {
+    if constexpr (Count > 1) {
+      sort_down<First, Count / 2>();
+      sort_down<First + Count / 2, Count / 2>();
+      merge_down<First, Count, 1>();
+    }
+  }
+
+  template <int First, int Count, int Step>
+  void merge_down() {
+    if constexpr (Count == 2) {
+      order(First, First + Step);
+    } else {
+      merge_down<First, Count / 2, 2 * Step>();
+      merge_down<First + Step, Count / 2, 2 * Step>();
+      for (int i = 1; i + 1 < Count; i += 2) order(First + i * Step, First + (i + 1) * Step);
+    }
+  }
+
+  /// A bitonic merge of pairs of sorted runs, of `Width` lanes each.
+  template <int Width>
+  void merge_across() {
+    constexpr int mirror = 2 * Width - 1;
+    for (int row = 0; 2 * row < Rows; ++row) {
+      const Simd32 other = flip<mirror>(rows[Rows - 1 - row]);
+      const Simd32 low = lesser(rows[row], other), high = greater(rows[row], other);
+      rows[Rows - 1 - row] = flip<mirror>(pick<Width>(high, low));
+      rows[row] = pick<Width>(low, high);
+    }
+    halve_across<Width / 2>();
+    halve_down<0, Rows>();
+  }
+
+  template <int Distance>
+  void halve_across() {
+    if constexpr (Distance > 0) {
+      for (Simd32& row : rows) {
+        const Simd32 other = flip<Distance>(row);
+        row = pick<Distance>(lesser(row, other), greater(row, other));
+      }
+      halve_across<Distance / 2>();
+    }
+  }
+
+  template <int First, int Count>
+  void halve_down() {
+    if constexpr (Count > 1) {
+      for (int row = First; row < First + Count / 2; ++row) order(row, row + Count / 2);
+      halve_down<First, Count / 2>();
+      halve_down<First + Count / 2, Count / 2>();
+    }
+  }
+
+  /// Swaps a bit of each word's row number with that of its lane number.
+  template <int Bit>
+  void transpose() {
+    for (int pair = 0; pair < Rows / 2; ++pair) {
+      const int row = pair / Bit * 2 * Bit + pair % Bit;
+      const Simd32 low = rows[row], high = rows[row + Bit];
+      rows[row] = pick<Bit, 0, Bit>(low, high);
+      rows[row + Bit] = pick<Bit, Bit, 0>(low, high);
+    }
+  }
+};
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl
+#endif

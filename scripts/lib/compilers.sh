@@ -1,0 +1,47 @@
+# shellcheck shell=bash disable=SC2154  # deps comes from system.sh
+# Compilers and tools besides the system's. Each function prints one, or fails if there is none to be had.
+
+# The one from conda-forge does not see the system's libraries, so GoogleTest comes with it.
+second_gcc() {
+  local prefix=$deps/gcc14
+  if have g++-14; then
+    command -v g++-14
+    return
+  fi
+  if [[ ! -x $prefix/bin/g++ ]]; then
+    have micromamba || return 1
+    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge gxx=14 gtest >&2 || return 1
+  fi
+  printf '%s\n' "$prefix/bin/g++"
+}
+
+newest_clang() {
+  local version
+  is_debian || return 1
+  version=$(apt-cache pkgnames clang- | sed -n 's/^clang-\([0-9]*\)$/\1/p' | sort -n | tail -n 1)
+  ((${version:-0} >= 19)) || return 1
+  need_tool "clang++-$version" "clang-$version"
+  command -v "clang++-$version"
+}
+
+# cuda_disassemblers KOKKOS_CONFIG_DIR: a folder with cuobjdump and nvdisasm. Those from conda-forge
+# have the major version of that Kokkos's nvcc, since each major version drops old cards.
+cuda_disassemblers() {
+  local dir major='' prefix
+  for dir in "$(dirname "$(command -v cuobjdump)")" "${CUDA_HOME:-/usr/local/cuda}/bin"; do
+    if [[ -x $dir/cuobjdump && -x $dir/nvdisasm ]]; then
+      printf '%s\n' "$dir"
+      return
+    fi
+  done
+  if [[ $(kokkos_setting "$1" CXX_COMPILER_ID) == NVIDIA ]]; then
+    major=$(kokkos_setting "$1" CXX_COMPILER_VERSION | cut -d . -f 1)
+  fi
+  prefix=$deps/cuobjdump$major
+  if [[ ! -x $prefix/bin/cuobjdump || ! -x $prefix/bin/nvdisasm ]]; then
+    have micromamba || return 1
+    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge \
+      "cuda-cuobjdump${major:+=$major}" "cuda-nvdisasm${major:+=$major}" >&2 || return 1
+  fi
+  printf '%s\n' "$prefix/bin"
+}

@@ -1,0 +1,32 @@
+# every_algorithm.cpp on the emulator, once for each card.
+set(table ${PROJECT_SOURCE_DIR}/core/include/Kohort/backend/architecture.hpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${table})
+file(STRINGS ${table} rows REGEX "^ +{\"[a-z0-9_]+\",")
+list(TRANSFORM rows REPLACE "^ +{\"([a-z0-9_]+)\".*" "\\1")
+
+set(KOHORT_TEST_CARDS "unknown_steady_tuned" CACHE STRING
+    "Rows of the table of architectures, or 'all'. NAME_tuned adds the largest tuning header.")
+set(cards ${KOHORT_TEST_CARDS})
+if(cards STREQUAL "all")
+  set(cards ${rows} unknown_tuned unknown_steady_tuned sm_75_tuned sm_86_tuned)
+endif()
+
+add_executable(kohort_tests_cards)
+target_link_libraries(kohort_tests_cards PRIVATE kohort_test_emulator)
+foreach(card IN LISTS cards)
+  string(REGEX REPLACE "_tuned$" "" row ${card})
+  if(NOT row IN_LIST rows)
+    message(FATAL_ERROR "KOHORT_TEST_CARDS names '${row}'; the table has: ${rows}")
+  endif()
+  add_library(card_${card} OBJECT every_algorithm.cpp)
+  target_link_libraries(card_${card} PRIVATE kohort_test_emulator)
+  target_compile_definitions(card_${card} PRIVATE KOHORT_TEST_CARD="${row}" KOHORT_TEST_CARD_SUITE=Card_${card})
+  # These run for seconds, and would take minutes to optimise.
+  target_compile_options(card_${card} PRIVATE -O0)
+  if(NOT row STREQUAL card)
+    target_include_directories(card_${card} BEFORE PRIVATE largest)
+    target_compile_definitions(card_${card} PRIVATE KOHORT_ENABLE_TUNING)
+  endif()
+  target_link_libraries(kohort_tests_cards PRIVATE card_${card})
+endforeach()
+add_test(NAME cards COMMAND kohort_tests_cards --gtest_brief=1)
