@@ -15,6 +15,20 @@ foreach(machine IN LISTS machines)
   target_compile_definitions(${program} PRIVATE $<$<STREQUAL:${machine},gpu>:KOHORT_BENCH_GPU>)
 endforeach()
 
+if(TARGET kohort_bench_gpu)
+  target_sources(kohort_bench_gpu PRIVATE support/multi_pass.cpp)
+endif()
+
+set(KOHORT_CCCL_INCLUDE "" CACHE PATH
+    "A CCCL include folder, whose CUB and Thrust the GPU benchmarks use in place of the toolkit's")
+if(KOHORT_CCCL_INCLUDE AND Kokkos_DEVICES MATCHES "CUDA")
+  if(NOT EXISTS "${KOHORT_CCCL_INCLUDE}/cub/version.cuh")
+    message(FATAL_ERROR "KOHORT_CCCL_INCLUDE is ${KOHORT_CCCL_INCLUDE}, which has no cub/version.cuh")
+  endif()
+  # Not as a system folder, which would be searched after the toolkit's.
+  target_include_directories(kohort_bench_gpu BEFORE PRIVATE ${KOHORT_CCCL_INCLUDE})
+endif()
+
 # Peers that a machine may lack. Their cases are left out without them.
 find_package(KokkosKernels QUIET)
 if(TARGET Kokkos::kokkoskernels) # Trilinos's build has no such target.

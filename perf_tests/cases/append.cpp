@@ -48,7 +48,7 @@ struct Case : Data {
   Vector<T> count;
   /// For a peer that returns the count.
   T kept_on_host = 0;
-  Vector<char> storage;
+  PeerStorage storage;
 };
 
 void with_kohort(Case& data) {
@@ -82,7 +82,7 @@ void with_copy_if(Case& data) {
 
 #ifdef KOHORT_BENCH_CUB
 void with_cub(Case& data) {
-  with_cub_storage(data.storage, [&](void* storage, std::size_t& bytes) {
+  with_storage(data.storage, [&](void* storage, std::size_t& bytes) {
     cub::DeviceSelect::If(storage, bytes, data.in.data(), data.out.data(), data.count.data(),
                           static_cast<int>(data.in.size()), IsOdd{}, stream());
   });

@@ -101,6 +101,29 @@ void stable(RowSorts<Key>& data) {
       });
 }
 
+/// The stable sort is given scratch, so Kokkos may sort there too.
+template <int Threads, class Key>
+void kokkos_in_scratch(RowSorts<Key>& data) {
+  using Staged =
+      Kokkos::View<Key*, Exec::scratch_memory_space, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
+  const auto keys = data.keys;
+  const int row = data.row;
+  auto policy = row_policy(keys.size(), row, Threads);
+  Kokkos::parallel_for(
+      "rows", policy.set_scratch_size(0, Kokkos::PerTeam(Staged::shmem_size(row))),
+      KOKKOS_LAMBDA(const Member& member) {
+        const auto own = row_of(keys, member, row);
+        const Staged staged(member.team_scratch(0), row);
+        Kokkos::parallel_for(Kokkos::TeamThreadRange(member, row),
+                             [&](int i) { staged(i) = own(i); });
+        member.team_barrier();
+        Kokkos::Experimental::sort_team(member, staged);
+        member.team_barrier();
+        Kokkos::parallel_for(Kokkos::TeamThreadRange(member, row),
+                             [&](int i) { own(i) = staged(i); });
+      });
+}
+
 // Kohort runs at the team size that suits Kokkos best; Kokkos also runs at the others.
 void add_gpu_targets() {
   using Ours = SortKeys<true, std::uint32_t>;
@@ -112,12 +135,17 @@ void add_gpu_targets() {
               {"kokkos_512", run<Theirs, 512>},
               {"kokkos_1024", run<Theirs, 1024>}},
              4096, false);
-  add<Words>(
-      "team_stable_sort_4096", 26,
-      {{"kohort", stable<512>}, {"kokkos", run<Theirs, 256>}, {"kokkos_512", run<Theirs, 512>}},
-      4096, false);
+  add<Words>("team_stable_sort_4096", 26,
+             {{"kohort", stable<512>},
+              {"kokkos", run<Theirs, 256>},
+              {"kokkos_512", run<Theirs, 512>},
+              {"kokkos_scratch", kokkos_in_scratch<256>}},
+             4096, false);
   add<Floats>("team_stable_sort_f32_4096", 26,
-              {{"kohort", stable<512>}, {"kokkos", run<SortKeys<false, float>, 512>}}, 4096, false);
+              {{"kohort", stable<512>},
+               {"kokkos", run<SortKeys<false, float>, 512>},
+               {"kokkos_scratch", kokkos_in_scratch<256>}},
+              4096, false);
   add<Pairs>("team_sort_by_key_256", 25,
              {{"kohort", run<SortPairs<true>, 32>},
               {"kokkos", run<SortPairs<false>, 32>},

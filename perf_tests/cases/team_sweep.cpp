@@ -83,7 +83,7 @@ bool add_sweep(const std::string& name) {
   const bool is_close = !on_gpu && (name == "copy" || name == "adjacent_difference" ||
                                     name == "unique" || name.ends_with("reduce"));
   for (const int row : sweep_lengths) {
-    for (int repeat = 0; repeat < (is_close ? 9 : 1); ++repeat)
+    for (int repeat = 0; repeat < (is_close ? 3 : 1); ++repeat)
       add<Case>("sweep_" + name + "_" + std::to_string(row), on_gpu ? 25 : 24,
                 {{"kohort", [](Case& data) { launch<Call, true>(data.rows); }},
                  {"kokkos", [](Case& data) { launch<Call, false>(data.rows); }}},

@@ -51,9 +51,9 @@ void copy(Case<std::uint32_t>& data) {
       });
 }
 
-template <class T>
+template <class T, class... Shape>
 void transpose(Case<T>& data) {
-  using Plan = Kohort::Plan<Exec, Kohort::Exchange<T>>;
+  using Plan = Kohort::Plan<Exec, Shape..., Kohort::Exchange<T>>;
   const auto in = data.in;
   const auto out = data.out;
   Kokkos::parallel_for(
@@ -69,7 +69,8 @@ void transpose(Case<T>& data) {
 
 template <class T, int Few, int Many>
 void add_transposes(const std::string& name, int log2_size) {
-  std::vector<Run<Case<T>>> runs{{"kohort", transpose<T>}};
+  std::vector<Run<Case<T>>> runs{{"kohort", transpose<T, Kohort::DeviceShape<128, Few>>},
+                                 {"kohort_default", transpose<T>}};
 #ifdef KOHORT_BENCH_CUB
   using namespace cub;
   runs.insert(
@@ -78,7 +79,10 @@ void add_transposes(const std::string& name, int log2_size) {
        {"cub_many", cub_copy<256, Many, BLOCK_LOAD_STRIPED, BLOCK_STORE_TRANSPOSE>},
        {"cub_warp_few", cub_copy<256, Few, BLOCK_LOAD_STRIPED, BLOCK_STORE_WARP_TRANSPOSE>},
        {"cub_warp_many", cub_copy<256, Many, BLOCK_LOAD_STRIPED, BLOCK_STORE_WARP_TRANSPOSE>},
-       {"cub_warp_narrow", cub_copy<128, Many, BLOCK_LOAD_STRIPED, BLOCK_STORE_WARP_TRANSPOSE>}});
+       {"cub_warp_narrow", cub_copy<128, Many, BLOCK_LOAD_STRIPED, BLOCK_STORE_WARP_TRANSPOSE>},
+       {"cub_odd_few", cub_copy<128, Few + 1, BLOCK_LOAD_STRIPED, BLOCK_STORE_WARP_TRANSPOSE>},
+       {"cub_odd_wide", cub_copy<256, Few / 2 | 1, BLOCK_LOAD_STRIPED, BLOCK_STORE_WARP_TRANSPOSE>},
+       {"cub_odd_many", cub_copy<128, Many + 1, BLOCK_LOAD_STRIPED, BLOCK_STORE_WARP_TRANSPOSE>}});
 #endif
   add<Case<T>>(name, log2_size, runs);
 }
@@ -86,7 +90,8 @@ void add_transposes(const std::string& name, int log2_size) {
 const bool registered = [] {
   using Kohort::DeviceShape;
   using Words = Case<std::uint32_t>;
-  std::vector<Run<Words>> runs{{"kohort", copy<DeviceShape<256, 4>>}, {"copy", deep_copy}};
+  std::vector<Run<Words>> runs{{"kohort", copy<DeviceShape<256, 4>>}};
+  for (const auto& plain : copies<Words>()) runs.push_back(plain);
   if constexpr (on_gpu) {
     runs.insert(runs.end(),
                 {{"kohort_8", copy<DeviceShape<256, 8>>},
@@ -96,8 +101,6 @@ const bool registered = [] {
                  {"kohort_16_sliced", copy<DeviceShape<256, 16>, Kohort::TimeSliced>}});
     add_transposes<std::uint32_t, 8, 16>("tile_transpose_u32", 28);
     add_transposes<Triple, 2, 4>("tile_transpose_24byte", 25);
-  } else {
-    runs.push_back({"copy_memcpy", parallel_memcpy});
   }
 #ifdef KOHORT_BENCH_CUB
   using namespace cub;
@@ -107,6 +110,7 @@ const bool registered = [] {
        {"cub_vectorized_8", cub_copy<256, 8, BLOCK_LOAD_VECTORIZE, BLOCK_STORE_VECTORIZE>},
        {"cub_warp_8", cub_copy<256, 8, BLOCK_LOAD_WARP_TRANSPOSE, BLOCK_STORE_WARP_TRANSPOSE>},
        {"cub_warp_16", cub_copy<256, 16, BLOCK_LOAD_WARP_TRANSPOSE, BLOCK_STORE_WARP_TRANSPOSE>},
+       {"cub_warp_15", cub_copy<256, 15, BLOCK_LOAD_WARP_TRANSPOSE, BLOCK_STORE_WARP_TRANSPOSE>},
        {"cub_transpose_16", cub_copy<256, 16, BLOCK_LOAD_TRANSPOSE, BLOCK_STORE_TRANSPOSE>}});
 #endif
   add<Words>("tile_copy_u32", on_gpu ? 28 : 26, runs);

@@ -40,36 +40,46 @@ void scan(RowScans& data) {
       });
 }
 
-template <int Threads, int Repeats, cub::BlockScanAlgorithm Algorithm>
-__global__ __launch_bounds__(Threads) void cub_scan_kernel(std::uint32_t* in, std::uint32_t* out) {
+/// `Resident` is the launch bound on blocks, or 0 for none. With two `Buffers`, each call's own
+/// barrier frees the other's storage, which saves one between calls.
+template <int Threads, int Repeats, cub::BlockScanAlgorithm Algorithm, int Resident, int Buffers>
+__global__ __launch_bounds__(Threads, Resident) void cub_scan_kernel(std::uint32_t* in,
+                                                                     std::uint32_t* out) {
   using Io = CubTile<std::uint32_t, Threads, scan_tile / Threads>;
   using Scan = cub::BlockScan<std::uint32_t, Threads, Algorithm>;
   __shared__ typename Io::Storage io;
-  __shared__ typename Scan::TempStorage storage;
+  __shared__ typename Scan::TempStorage storage[Buffers];
   std::uint32_t items[scan_tile / Threads];
   Io::load(io, in, items);
   for (int i = 0; i < Repeats; ++i) {
-    Scan(storage).ExclusiveSum(items, items);
-    __syncthreads();
+    Scan(storage[i % Buffers]).ExclusiveSum(items, items);
+    if constexpr (Buffers == 1) __syncthreads();
   }
   Io::store(io, out, items);
 }
 
-template <int Threads, int Repeats, cub::BlockScanAlgorithm Algorithm>
+template <int Threads, int Repeats, cub::BlockScanAlgorithm Algorithm, int Resident = 0,
+          int Buffers = 1>
 void cub_scan(RowScans& data) {
-  cub_scan_kernel<Threads, Repeats, Algorithm>
+  cub_scan_kernel<Threads, Repeats, Algorithm, Resident, Buffers>
       <<<data.in.size() / scan_tile, Threads, 0, stream()>>>(data.in.data(), data.out.data());
 }
 
 template <int Repeats>
 void add_scans(const std::string& name, int log2_size, std::vector<Run<RowScans>> runs) {
   using namespace cub;
-  runs.insert(runs.end(), {{"cub_warps_256", cub_scan<256, Repeats, BLOCK_SCAN_WARP_SCANS>},
-                           {"cub_warps_128", cub_scan<128, Repeats, BLOCK_SCAN_WARP_SCANS>},
-                           {"cub_warps_64", cub_scan<64, Repeats, BLOCK_SCAN_WARP_SCANS>},
-                           {"cub_raking_64", cub_scan<64, Repeats, BLOCK_SCAN_RAKING_MEMOIZE>},
-                           {"cub_raking_256", cub_scan<256, Repeats, BLOCK_SCAN_RAKING_MEMOIZE>},
-                           {"cub_raking_128", cub_scan<128, Repeats, BLOCK_SCAN_RAKING_MEMOIZE>}});
+  runs.insert(
+      runs.end(),
+      {{"cub_warps_256", cub_scan<256, Repeats, BLOCK_SCAN_WARP_SCANS>},
+       {"cub_warps_128", cub_scan<128, Repeats, BLOCK_SCAN_WARP_SCANS>},
+       {"cub_warps_64", cub_scan<64, Repeats, BLOCK_SCAN_WARP_SCANS>},
+       {"cub_raking_64", cub_scan<64, Repeats, BLOCK_SCAN_RAKING_MEMOIZE>},
+       {"cub_raking_256", cub_scan<256, Repeats, BLOCK_SCAN_RAKING_MEMOIZE>},
+       {"cub_raking_128", cub_scan<128, Repeats, BLOCK_SCAN_RAKING_MEMOIZE>},
+       {"cub_warps_64_bounded", cub_scan<64, Repeats, BLOCK_SCAN_WARP_SCANS, 8, 2>},
+       {"cub_warps_128_bounded", cub_scan<128, Repeats, BLOCK_SCAN_WARP_SCANS, 7, 2>},
+       {"cub_raking_64_bounded", cub_scan<64, Repeats, BLOCK_SCAN_RAKING_MEMOIZE, 8, 2>},
+       {"cub_raking_128_bounded", cub_scan<128, Repeats, BLOCK_SCAN_RAKING_MEMOIZE, 7, 2>}});
   add<RowScans>(name, log2_size, runs, scan_tile, Repeats);
 }
 
@@ -120,24 +130,24 @@ void reduce(Reductions& data) {
       });
 }
 
-template <int Threads, cub::BlockReduceAlgorithm Algorithm>
+template <int Threads, cub::BlockReduceAlgorithm Algorithm, int Buffers>
 __global__ __launch_bounds__(Threads) void cub_reduce_kernel(double* in, double* out, double one) {
   using Reduce = cub::BlockReduce<double, Threads, Algorithm>;
-  __shared__ typename Reduce::TempStorage storage;
+  __shared__ typename Reduce::TempStorage storage[Buffers];
   double items[reduce_tile / Threads];
   cub::LoadDirectStriped<Threads>(threadIdx.x, in + std::size_t{blockIdx.x} * reduce_tile, items);
   double total = 0;
   for (int i = 0; i < resident_repeats; ++i) {
     for (int j = 0; j < changed_items; ++j) items[j] *= one;
-    total += Reduce(storage).Sum(items);
-    __syncthreads();
+    total += Reduce(storage[i % Buffers]).Sum(items);
+    if constexpr (Buffers == 1) __syncthreads();
   }
   if (threadIdx.x == 0) out[blockIdx.x] = total;
 }
 
-template <int Threads, cub::BlockReduceAlgorithm Algorithm>
+template <int Threads, cub::BlockReduceAlgorithm Algorithm, int Buffers = 1>
 void cub_reduce(Reductions& data) {
-  cub_reduce_kernel<Threads, Algorithm>
+  cub_reduce_kernel<Threads, Algorithm, Buffers>
       <<<data.out.size(), Threads, 0, stream()>>>(data.in.data(), data.out.data(), data.one);
 }
 
@@ -154,6 +164,7 @@ const bool registered = [] {
                    {"kohort_64", reduce<64>},
                    {"cub_warps_32", cub_reduce<32, BLOCK_REDUCE_WARP_REDUCTIONS>},
                    {"cub_warps_64", cub_reduce<64, BLOCK_REDUCE_WARP_REDUCTIONS>},
+                   {"cub_warps_64_two_buffers", cub_reduce<64, BLOCK_REDUCE_WARP_REDUCTIONS, 2>},
                    {"cub_raking_64", cub_reduce<64, BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY>},
                    {"cub_warps_256", cub_reduce<256, BLOCK_REDUCE_WARP_REDUCTIONS>},
                    {"cub_warps_128", cub_reduce<128, BLOCK_REDUCE_WARP_REDUCTIONS>},

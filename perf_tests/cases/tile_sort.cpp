@@ -37,79 +37,122 @@ void radix(Words& data) {
       });
 }
 
-template <int Threads>
+template <int Threads, int Items, int Resident>
 void merge(Doubles& data) {
-  using Plan =
-      Kohort::Plan<Exec, Kohort::Shape<Threads, merge_tile / Threads>, Kohort::MergeSort<double>>;
+  using Plan = Kohort::Plan<Exec, Kohort::Shape<Threads, Items>, Kohort::MergeSort<double>,
+                            Kohort::Experimental::ResidentTeams<Resident>>;
   const auto keys = data.keys;
   Kokkos::parallel_for(
-      "tile_merge_sort", Plan::policy(Exec(), keys.size()),
+      "tile_merge_sort", Plan::league_policy(Exec(), keys.size() / merge_tile),
       KOKKOS_LAMBDA(const typename Plan::member_type& member) {
         const auto team = Plan::team(member);
-        auto tile = Kohort::load<Kohort::Blocked>(team, keys, team.full_span());
+        const Kohort::Span span{std::int64_t{member.league_rank()} * merge_tile, merge_tile};
+        auto tile = Kohort::load<Kohort::Blocked>(team, keys, span);
         Kohort::merge_sort(team, tile);
-        Kohort::store(team, tile, keys, team.full_span());
+        Kohort::store(team, tile, keys, span);
       });
 }
 
-/// Keys alone may start in any order, so CUB loads them striped and ends striped.
-template <int Threads, int Bits>
-__global__ __launch_bounds__(Threads) void cub_radix_kernel(std::uint32_t* keys) {
-  using Sort =
-      cub::BlockRadixSort<std::uint32_t, Threads, radix_tile / Threads, cub::NullType, Bits>;
+/// Keys alone may start in any order, so CUB loads them striped and ends striped. Places beyond the
+/// row hold the largest key. `Resident` is the launch bound on blocks, or 0 for none.
+template <int Threads, int Items, int Bits, int Resident>
+__global__ __launch_bounds__(Threads, Resident) void cub_radix_kernel(std::uint32_t* keys) {
+  using Sort = cub::BlockRadixSort<std::uint32_t, Threads, Items, cub::NullType, Bits>;
   __shared__ typename Sort::TempStorage storage;
-  std::uint32_t items[radix_tile / Threads];
+  std::uint32_t items[Items];
   keys += std::size_t{blockIdx.x} * radix_tile;
-  cub::LoadDirectStriped<Threads>(threadIdx.x, keys, items);
-  Sort(storage).SortBlockedToStriped(items);
-  cub::StoreDirectStriped<Threads>(threadIdx.x, keys, items);
+  if constexpr (Threads * Items == radix_tile) {
+    cub::LoadDirectStriped<Threads>(threadIdx.x, keys, items);
+    Sort(storage).SortBlockedToStriped(items);
+    cub::StoreDirectStriped<Threads>(threadIdx.x, keys, items);
+  } else {
+    cub::LoadDirectStriped<Threads>(threadIdx.x, keys, items, radix_tile, ~std::uint32_t{0});
+    Sort(storage).SortBlockedToStriped(items);
+    cub::StoreDirectStriped<Threads>(threadIdx.x, keys, items, radix_tile);
+  }
 }
 
-template <int Threads, int Bits>
+template <int Threads, int Items, int Bits, int Resident = 0>
 void cub_radix(Words& data) {
-  cub_radix_kernel<Threads, Bits>
+  static_assert(Threads * Items >= radix_tile);
+  cub_radix_kernel<Threads, Items, Bits, Resident>
       <<<data.keys.size() / radix_tile, Threads, 0, stream()>>>(data.keys.data());
 }
 
-template <int Threads>
-__global__ __launch_bounds__(Threads) void cub_merge_kernel(double* keys) {
-  using Io = CubTile<double, Threads, merge_tile / Threads>;
-  using Sort = cub::BlockMergeSort<double, Threads, merge_tile / Threads>;
+/// An odd item count avoids bank conflicts, but makes the tile longer than the row. CUB then either
+/// sorts the whole tile, padded with infinities, or is told the row's length.
+enum class Rest { padded, counted };
+
+struct Below {
+  __device__ bool operator()(double a, double b) const { return a < b; }
+};
+
+/// CUB's StableSort is the same code as its Sort.
+template <int Threads, int Items, cub::BlockLoadAlgorithm In, Rest Way, int Resident>
+__global__ __launch_bounds__(Threads, Resident) void cub_merge_kernel(double* keys) {
+  static_assert(Threads * Items >= merge_tile);
+  static_assert(Way == Rest::padded || In != cub::BLOCK_LOAD_STRIPED,
+                "a count is of blocked items");
+  using Load = cub::BlockLoad<double, Threads, Items, In>;
+  using Sort = cub::BlockMergeSort<double, Threads, Items>;
+  using Store = cub::BlockStore<double, Threads, Items, cub::BLOCK_STORE_WARP_TRANSPOSE>;
   __shared__ union {
-    typename Io::Storage io;
+    typename Load::TempStorage load;
     typename Sort::TempStorage sort;
+    typename Store::TempStorage store;
   } storage;
-  double items[merge_tile / Threads];
-  Io::load(storage.io, keys, items);
+  constexpr double last = Kokkos::Experimental::infinity_v<double>;
+  double items[Items];
+  keys += std::size_t{blockIdx.x} * merge_tile;
+  Load(storage.load).Load(keys, items, merge_tile, last);
+  if constexpr (In == cub::BLOCK_LOAD_WARP_TRANSPOSE) __syncthreads();
+  if constexpr (Way == Rest::padded) {
+    Sort(storage.sort).Sort(items, Below{});
+  } else {
+    Sort(storage.sort).Sort(items, Below{}, merge_tile, last);
+  }
   __syncthreads();
-  Sort(storage.sort).StableSort(items, Kohort::Less{});
-  __syncthreads();
-  Io::store(storage.io, keys, items);
+  Store(storage.store).Store(keys, items, merge_tile);
 }
 
-template <int Threads>
+template <int Threads, int Items, cub::BlockLoadAlgorithm In = cub::BLOCK_LOAD_STRIPED,
+          Rest Way = Rest::padded, int Resident = 0>
 void cub_merge(Doubles& data) {
-  cub_merge_kernel<Threads>
+  cub_merge_kernel<Threads, Items, In, Way, Resident>
       <<<data.keys.size() / merge_tile, Threads, 0, stream()>>>(data.keys.data());
 }
 
 const bool registered = [] {
+  using namespace cub;
   add<Words>("tile_radix_sort_u32", 26,
              {{"kohort", radix<128, 5>},
               {"kohort_256", radix<256, 4>},
-              {"cub_256_4bits", cub_radix<256, 4>},
-              {"cub_256_5bits", cub_radix<256, 5>},
-              {"cub_256_6bits", cub_radix<256, 6>},
-              {"cub_128_5bits", cub_radix<128, 5>},
-              {"cub_128_6bits", cub_radix<128, 6>}},
+              {"cub_256x16_4bits", cub_radix<256, 16, 4>},
+              {"cub_256x16_5bits", cub_radix<256, 16, 5>},
+              {"cub_256x17_5bits", cub_radix<256, 17, 5>},
+              {"cub_128x32_5bits", cub_radix<128, 32, 5>},
+              {"cub_128x32_5bits_bounded", cub_radix<128, 32, 5, 5>},
+              {"cub_128x32_6bits", cub_radix<128, 32, 6>},
+              {"cub_128x33_5bits", cub_radix<128, 33, 5>},
+              {"cub_128x33_5bits_bounded", cub_radix<128, 33, 5, 4>},
+              {"cub_128x33_6bits", cub_radix<128, 33, 6>}},
              radix_tile, false);
-  add<Doubles>("tile_merge_sort_f64", 26,
-               {{"kohort", merge<128>},
-                {"kohort_256", merge<256>},
-                {"cub_128", cub_merge<128>},
-                {"cub_256", cub_merge<256>},
-                {"cub_512", cub_merge<512>}},
-               merge_tile, false);
+  add<Doubles>(
+      "tile_merge_sort_f64", 26,
+      {{"kohort", merge<64, 33, 10>},
+       {"kohort_even", merge<64, 32, 12>},
+       {"kohort_128", merge<128, 17, 9>},
+       {"cub_256x8", cub_merge<256, 8>},
+       {"cub_256x9", cub_merge<256, 9>},
+       {"cub_256x9_counted", cub_merge<256, 9, BLOCK_LOAD_WARP_TRANSPOSE, Rest::counted>},
+       {"cub_128x17", cub_merge<128, 17>},
+       {"cub_128x17_bounded", cub_merge<128, 17, BLOCK_LOAD_STRIPED, Rest::padded, 12>},
+       {"cub_128x17_transposed", cub_merge<128, 17, BLOCK_LOAD_WARP_TRANSPOSE>},
+       {"cub_128x17_counted", cub_merge<128, 17, BLOCK_LOAD_WARP_TRANSPOSE, Rest::counted>},
+       {"cub_128x17_direct", cub_merge<128, 17, BLOCK_LOAD_DIRECT, Rest::counted>},
+       {"cub_64x33", cub_merge<64, 33>},
+       {"cub_64x33_bounded", cub_merge<64, 33, BLOCK_LOAD_STRIPED, Rest::padded, 12>}},
+      merge_tile, false);
   return true;
 }();
 

@@ -1,62 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
-// Histograms and binning of a whole View.
+// Binning of a whole View.
 
 #include <Kohort/device/bin.hpp>
-#include <Kohort/device/histogram.hpp>
-#include <Kokkos_ScatterView.hpp>
 #include <Kokkos_Sort.hpp>
 
 #include "support/whole_data.hpp"
-#ifdef KOHORT_BENCH_CUB
-#include <cub/device/device_histogram.cuh>
-#endif
 
 namespace Bench::whole_bins {
-
-using Word = std::uint32_t;
-
-struct Sample {
-  bool skewed;
-
-  KOKKOS_FUNCTION Word operator()(std::int64_t i) const {
-    const std::uint64_t bits = random_bits(i);
-    return (skewed ? bits & bits >> 8U & bits >> 16U & bits >> 24U : bits) & 0xffU;
-  }
-};
-
-struct Histograms : WholeData {
-  Histograms(std::int64_t size, bool skewed) : samples(generate<Word>(size, Sample{skewed})) {
-    bytes = 4 * size;
-  }
-  void poison() override { spoil(counts); }
-  bool correct() override {
-    const auto items = samples;
-    const auto found = counts;
-    return sum_of(
-               256, KOKKOS_LAMBDA(std::int64_t bin) { return found(bin) * random_bits(bin); }) ==
-           sum_of(
-               items.size(), KOKKOS_LAMBDA(std::int64_t i) { return random_bits(items(i)); });
-  }
-
-  Vector<Word> samples;
-  Vector<int> counts{"counts", 256};
-  Kokkos::Experimental::ScatterView<int*, Vector<int>::array_layout, Exec> scatter{counts};
-};
-
-void scatter_view(Histograms& data) {
-  const auto samples = data.samples;
-  Kokkos::deep_copy(Exec(), data.counts, 0);
-  data.scatter.reset_except(data.counts);
-  const auto scatter = data.scatter;
-  // A thread looks up its copy of the bins once for many samples.
-  constexpr std::int64_t chunk = on_gpu ? 1 : 4096;
-  Kokkos::parallel_for(
-      "count", Range(0, samples.size() / chunk), KOKKOS_LAMBDA(std::int64_t part) {
-        auto bins = scatter.access();
-        for (std::int64_t i = part * chunk; i < (part + 1) * chunk; ++i) bins(samples(i)) += 1;
-      });
-  Kokkos::Experimental::contribute(data.counts, data.scatter);
-}
 
 /// 32 keys a bin, in order, but for a tenth that belong to any bin.
 struct NearlySorted {
@@ -94,6 +44,9 @@ struct Binnings : WholeData {
   void prepare() override {
     // BinSort counts on from what its last run left, so each run gets a new one, made untimed.
     sorter = {Exec(), keys, KeyIsBin{static_cast<int>(offsets.size() - 1)}, false};
+    // Its outputs are written once, or it alone would pay for their first touch.
+    Kokkos::deep_copy(sorter.get_permute_vector(), 0);
+    Kokkos::deep_copy(sorter.get_bin_offsets(), 0);
     used_sorter = false;
   }
   bool correct() override {
@@ -121,24 +74,6 @@ struct Binnings : WholeData {
 };
 
 const bool registered = [] {
-  for (const bool skewed : {false, true}) {
-    add<Histograms>(
-        skewed ? "histogram_256_skewed" : "histogram_256_uniform", on_gpu ? 28 : 26,
-        {{"kohort",
-          [](Histograms& data) { Kohort::histogram(data.workspace, data.samples, data.counts); }},
-#ifdef KOHORT_BENCH_CUB
-         {"cub",
-          [](Histograms& data) {
-            with_cub_storage(data.storage, [&](void* storage, std::size_t& bytes) {
-              cub::DeviceHistogram::HistogramEven(storage, bytes, data.samples.data(),
-                                                  data.counts.data(), 257, Word{0}, Word{256},
-                                                  static_cast<int>(data.samples.size()), stream());
-            });
-          }},
-#endif
-         {"kokkos", scatter_view}},
-        skewed);
-  }
   add<Binnings>(
       "bin_nearly_sorted", 25,
       {{"kohort",

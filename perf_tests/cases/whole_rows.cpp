@@ -7,6 +7,7 @@
 #include "support/vector.hpp"
 #include "support/whole_sorts.hpp"
 #ifdef KOHORT_BENCH_CUB
+#include <cub/device/device_segmented_radix_sort.cuh>
 #include <cub/device/device_segmented_sort.cuh>
 #endif
 #ifdef KOHORT_BENCH_KOKKOS_KERNELS
@@ -56,6 +57,16 @@ const bool registered = [] {
                                storage, bytes, keys, values, static_cast<int>(data.keys.size()),
                                static_cast<int>(data.offsets.size() - 1), data.offsets.data(),
                                data.offsets.data() + 1, stream());
+                         });
+                   }},
+                  {"cub_radix",
+                   [](Case& data) {
+                     data.with_cub_buffers(
+                         [&](void* storage, std::size_t& bytes, auto& keys, auto& values) {
+                           cub::DeviceSegmentedRadixSort::SortPairs(
+                               storage, bytes, keys, values, static_cast<int>(data.keys.size()),
+                               static_cast<int>(data.offsets.size() - 1), data.offsets.data(),
+                               data.offsets.data() + 1, 0, 32, stream());
                          });
                    }},
 #endif

@@ -87,7 +87,7 @@ void with_kohort(Case<T>& data) {
 template <class T>
 void with_cub(Case<T>& data) {
   const auto count = static_cast<int>(data.in.size());
-  with_cub_storage(data.storage, [&](void* storage, std::size_t& bytes) {
+  with_storage(data.storage, [&](void* storage, std::size_t& bytes) {
     data.scans ? cub::DeviceScan::InclusiveSum(storage, bytes, data.in.data(), data.out.data(),
                                                count, stream())
                : cub::DeviceSelect::If(storage, bytes, data.in.data(), data.out.data(),

@@ -32,7 +32,7 @@ struct CubTile {
 };
 
 template <class T, int Threads, int Items, cub::BlockLoadAlgorithm In, cub::BlockStoreAlgorithm Out>
-__global__ __launch_bounds__(Threads) void cub_copy_kernel(T* in, T* out) {
+__global__ __launch_bounds__(Threads) void cub_copy_kernel(T* in, T* out, std::size_t size) {
   using Load = cub::BlockLoad<T, Threads, Items, In>;
   using Exchange = cub::BlockExchange<T, Threads, Items>;
   using Store = cub::BlockStore<T, Threads, Items, Out>;
@@ -44,10 +44,20 @@ __global__ __launch_bounds__(Threads) void cub_copy_kernel(T* in, T* out) {
   } shared;
   const std::size_t offset = std::size_t{blockIdx.x} * Threads * Items;
   T items[Items];
-  Load(shared.load).Load(in + offset, items);
+  // Sizes are powers of two, so only an odd item count leaves a partial tile.
+  const bool is_full = Items % 2 == 0 || offset + Threads * Items <= size;
+  if (is_full) {
+    Load(shared.load).Load(in + offset, items);
+  } else {
+    Load(shared.load).Load(in + offset, items, static_cast<int>(size - offset), T{});
+  }
   if constexpr (exchanges) Exchange(shared.exchange).StripedToBlocked(items, items);
   if constexpr (In != cub::BLOCK_LOAD_VECTORIZE) __syncthreads();
-  Store(shared.store).Store(out + offset, items);
+  if (is_full) {
+    Store(shared.store).Store(out + offset, items);
+  } else {
+    Store(shared.store).Store(out + offset, items, static_cast<int>(size - offset));
+  }
 }
 
 /// After a striped load, exchanges to blocked.
@@ -55,9 +65,10 @@ template <int Threads, int Items, cub::BlockLoadAlgorithm In, cub::BlockStoreAlg
           class Case>
 void cub_copy(Case& data) {
   using T = typename decltype(data.in)::value_type;
+  const std::size_t size = data.in.size();
   cub_copy_kernel<T, Threads, Items, In, Out>
-      <<<data.in.size() / (Threads * Items), Threads, 0, stream()>>>(data.in.data(),
-                                                                     data.out.data());
+      <<<(size - 1) / (Threads * Items) + 1, Threads, 0, stream()>>>(data.in.data(),
+                                                                     data.out.data(), size);
 }
 
 }  // namespace Bench

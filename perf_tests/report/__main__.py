@@ -13,7 +13,7 @@ RECORDED = ROOT / "perf_tests" / "results"
 def show(options: argparse.Namespace) -> bool:
     machines = results.read(options.results)
     for kind, machine in machines.items():
-        print(f"## {kind.upper()}\n\n{tables.cases(machine)}\n")
+        print(f"## {kind.upper()}\n\n{tables.cases(kind, machine)}\n")
         for file, cases in machine.spreads.items():
             context = machine.contexts[file]
             print(f"### Over {context.get('ranks')} ranks: `{file}`\n\n{ranks.spread(cases)}\n")
@@ -84,7 +84,9 @@ def main() -> int:
     )
     command.set_defaults(run=compare_runs)
 
-    command = commands.add_parser("record", help="copy a run over a file, if that loses no case")
+    command = commands.add_parser(
+        "record", help="write a run's medians over a file, if that loses no case"
+    )
     command.add_argument("new", type=Path, help="the result file of a run")
     command.add_argument("target", type=Path, help="the file to write")
     command.set_defaults(run=record_run)

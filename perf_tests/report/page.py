@@ -15,7 +15,7 @@ def files(machines: dict[str, Machine]) -> dict[str, str]:
     if wrong := sorted(name for machine in machines.values() for name in machine.wrong):
         raise ReportError(f"these cases gave wrong results: {', '.join(wrong)}")
     parts = {
-        f"{kind}_{group}": tables.cases(machine, group)
+        f"{kind}_{group}": tables.cases(kind, machine, group)
         for kind, machine in machines.items()
         for group in ("views", "kernels")
     }
@@ -25,6 +25,8 @@ def files(machines: dict[str, Machine]) -> dict[str, str]:
         row_lengths=tables.row_lengths(machines),
         least_by_size=tables.least_by_size(machines),
         growth=tables.growth(machines),
+        variants=tables.variants(machines),
+        standings=summary.table(machines),
         sources=tables.sources(machines),
     )
     return {"performance.md": page, "sizes.svg": plot, "summary.svg": summary.chart(machines)}

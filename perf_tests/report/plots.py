@@ -3,6 +3,7 @@
 import math
 from xml.sax.saxutils import escape
 
+from .peers import uses_one_thread
 from .results import Machine
 
 COLOURS = {"gpu": "#0072b2", "cpu": "#d55e00"}
@@ -34,6 +35,9 @@ def panel(name: str, curves: Curves, sizes: range, ratios: range) -> list[str]:
         parts.append(text(LEFT - 5, y_of(ratio) + 4, f"{2.0**ratio:g}", "end", "#555"))
     parts += [text(x_of(s), HEIGHT - BOTTOM + 14, str(s), colour="#555") for s in sizes[::4]]
     for kind, points in curves.items():
+        if uses_one_thread(kind, name, "kokkos"):
+            note = "Kokkos on 1 CPU thread"
+            parts.append(text(WIDTH - RIGHT, HEIGHT + 2, note, "end", COLOURS[kind]))
         line = " ".join(f"{x_of(size):.1f},{y_of(ratio):.1f}" for size, ratio in points)
         parts.append(
             f'<polyline points="{line}" fill="none" stroke="{COLOURS[kind]}" stroke-width="2"/>'

@@ -24,6 +24,8 @@ class Measurement:
     bytes_moved: float
     ratios: dict[str, float] = field(default_factory=dict)
     date: str = ""
+    # The seconds of Kohort's other variants, by what follows `kohort_` in their names.
+    variants: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass
@@ -107,12 +109,16 @@ class Machine:
                 continue
             own = statistics.median(sides["kohort"])
             ratios: dict[str, float] = {}
+            variants: dict[str, float] = {}
             for side, samples in sides.items():
-                peer = side.split("_")[0]
+                peer, _, variant = side.partition("_")
                 if peer != "kohort":
                     ratio = statistics.median(samples) / own
                     ratios[peer] = min(ratio, ratios.get(peer, ratio))
-            new = Measurement(own, moved[key], ratios, self.contexts[path.name].get("date", ""))
+                elif variant:
+                    variants[variant] = statistics.median(samples)
+            date = self.contexts[path.name].get("date", "")
+            new = Measurement(own, moved[key], ratios, date, variants)
             earlier, later = sorted((self.cases.get(key, new), new), key=lambda case: case.date)
             later.ratios = earlier.ratios | later.ratios
             self.cases[key] = later

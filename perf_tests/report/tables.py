@@ -1,21 +1,16 @@
 """Markdown tables of results."""
 
 import csv
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from . import peers
 from .results import Machine
 
-PEERS = {
-    "cub": "CUB",
-    "kokkos": "Kokkos",
-    "kokkoskernels": "Kokkos Kernels",
-    "ips4o": "IPS4o",
-    "vqsort": "vqsort",
-    "copy": "Copy",
-}
 SERIES = ("sweep_", "sizes_", "growth_")
+UNRECORDED = "not recorded"
 
 
 def markdown(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -33,12 +28,17 @@ def ratio_text(ratio: float | None) -> str:
     return f"{ratio:.2f}" if ratio < 9.995 else f"{ratio:.1f}"
 
 
+def peer_text(kind: str, case: str, peer: str, ratio: float | None) -> str:
+    is_serial = ratio is not None and peers.uses_one_thread(kind, case, peer)
+    return ratio_text(ratio) + (" (1 thread)" if is_serial else "")
+
+
 def described_cases() -> dict[str, dict[str, str]]:
     with Path(__file__).with_name("cases.csv").open(encoding="utf-8") as file:
         return {row["case"]: row for row in csv.DictReader(file)}
 
 
-def cases(machine: Machine, group: str | None = None) -> str:
+def cases(kind: str, machine: Machine, group: str | None = None) -> str:
     """The cases of one group of cases.csv, or all that belong to no series."""
     described = described_cases()
     order = {name: place for place, name in enumerate(described)}
@@ -48,8 +48,7 @@ def cases(machine: Machine, group: str | None = None) -> str:
         if not name.startswith(SERIES) and group in (None, described.get(name, {}).get("group"))
     ]
     keys.sort(key=lambda key: (order.get(key[0], len(order)), key))
-    present = {peer for key in keys for peer in machine.cases[key].ratios}
-    peers = [peer for peer in PEERS if peer in present] + sorted(present - PEERS.keys())
+    present = peers.in_order({peer for key in keys for peer in machine.cases[key].ratios})
     copy = machine.copy_bandwidth()
     rows = []
     for name, size in keys:
@@ -63,11 +62,30 @@ def cases(machine: Machine, group: str | None = None) -> str:
                 f"{case.seconds * 1e3:.3g}",
                 f"{bandwidth / 1e9:,.0f}" if bandwidth else "",
                 f"{bandwidth / copy:.0%}" if bandwidth and copy else "",
-                *(ratio_text(case.ratios.get(peer)) for peer in peers),
+                *(peer_text(kind, name, peer, case.ratios.get(peer)) for peer in present),
             ]
         )
     header = ["Case", "Work", "Items", "Kohort (ms)", "GB/s", "Of copy"]
-    return markdown(header + [PEERS.get(peer, peer) for peer in peers], rows)
+    return markdown(header + [peers.NAMES.get(peer, peer) for peer in present], rows)
+
+
+def variants(machines: dict[str, Machine]) -> str:
+    """Kohort's other ways to do a case, beside the one that the other tables show."""
+    with Path(__file__).with_name("variants.csv").open(encoding="utf-8") as file:
+        described = {(row["case"], row["variant"]): row["work"] for row in csv.DictReader(file)}
+    rows = [
+        [
+            kind.upper(),
+            f"`{name}`",
+            described.get((name, variant), f"`kohort_{variant}`"),
+            f"{seconds * 1e3:.3g}",
+            ratio_text(seconds / case.seconds),
+        ]
+        for kind, machine in machines.items()
+        for (name, _), case in sorted(machine.cases.items())
+        for variant, seconds in case.variants.items()
+    ]
+    return markdown(["Machine", "Case", "Variant", "Time (ms)", "Over the case's"], rows)
 
 
 def side_by_side(
@@ -117,8 +135,30 @@ def least_by_size(machines: dict[str, Machine]) -> str:
         ]
         if points:
             ratio, name, size = min(points)
-            rows.append([kind.upper(), str(len(points)), f"{ratio:.2f}: `{name}` of {power(size)}"])
+            lowest = peer_text(kind, name, "kokkos", ratio)
+            rows.append([kind.upper(), str(len(points)), f"{lowest}: `{name}` of {power(size)}"])
     return markdown(["Machine", "Points", "Lowest"], rows)
+
+
+def target(context: dict[str, str]) -> str:
+    """What the timed code was compiled for."""
+    if "gpu" not in context:
+        return context.get("cpu_instructions", UNRECORDED)
+    found = re.search("GPU architecture: ([^;]+)", context.get("kokkos_configuration", ""))
+    return found[1] if found else UNRECORDED
+
+
+def compilers(context: dict[str, str]) -> str:
+    cuda = context.get("cuda", "")
+    toolkit = f", CUDA {int(cuda) // 1000}.{int(cuda) % 1000 // 10}" if cuda.isdigit() else ""
+    return context.get("compiler", "") + toolkit
+
+
+def vendor_library(context: dict[str, str]) -> str:
+    for peer in ("cub", "rocprim", "onedpl"):
+        if peer in context:
+            return f"{peers.NAMES[peer]} {context[peer]}"
+    return UNRECORDED if "cuda" in context else ""
 
 
 def sources(machines: dict[str, Machine]) -> str:
@@ -126,11 +166,14 @@ def sources(machines: dict[str, Machine]) -> str:
         [
             f"`{name}`",
             context.get("gpu") or f"{context.get('concurrency')} threads of {context.get('cpu')}",
+            target(context),
             f"{context.get('kokkos')}, {context.get('execution_space')}",
-            context.get("compiler", ""),
+            vendor_library(context),
+            compilers(context),
             context.get("commit", ""),
         ]
         for machine in machines.values()
         for name, context in machine.contexts.items()
     ]
-    return markdown(["File", "Hardware", "Kokkos", "Host compiler", "Commit"], rows)
+    titles = ["File", "Hardware", "Built for", "Kokkos", "GPU peer", "Compilers", "Commit"]
+    return markdown(titles, rows)

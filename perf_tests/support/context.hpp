@@ -9,7 +9,14 @@
 #include <sstream>
 
 #include "cores.hpp"
+#include "gpu.hpp"
 #include "harness.hpp"
+#include "instructions.hpp"
+#include "peers/vendor.hpp"
+
+#if defined(KOHORT_BENCH_GPU) && defined(KOKKOS_ENABLE_CUDA)
+#include <cub/version.cuh>
+#endif
 
 #if __has_include("kohort_commit.hpp")
 #include "kohort_commit.hpp"
@@ -48,21 +55,6 @@ inline std::string settings_in(std::istream&& text) {
   return settings;
 }
 
-struct Gpu {
-  std::string name, address;
-};
-
-/// Both are empty if the cases do not run on a GPU that it can ask.
-inline Gpu own_gpu() {
-#if defined(KOHORT_BENCH_GPU) && defined(KOKKOS_ENABLE_CUDA)
-  char address[32] = {};
-  cudaDeviceGetPCIBusId(address, sizeof(address), Exec().cuda_device());
-  return {Exec().cuda_device_prop().name, address};
-#else
-  return {};
-#endif
-}
-
 inline void describe_ranks(const std::string& cpu, const Gpu& gpu) {
   const std::string cpus = cpu_list(own_cpus());
   std::string hardware = host_name() + ", CPUs " + cpus + " of " + cpu;
@@ -87,7 +79,7 @@ inline void describe_run(bool has_commit) {
   Kokkos::print_configuration(configuration);
   const auto from_kokkos = [&] { return std::istringstream(configuration.str()); };
   const std::string cpu = field(std::ifstream("/proc/cpuinfo"), "model name");
-  const Gpu gpu = own_gpu();
+  const Gpu gpu = on_gpu ? default_gpu() : Gpu{};
   benchmark::AddCustomContext("format_version", std::to_string(format_version));
   if (!has_commit) benchmark::AddCustomContext("commit", KOHORT_BENCH_COMMIT);
   benchmark::AddCustomContext("kokkos", field(from_kokkos(), "Kokkos Version"));
@@ -96,14 +88,24 @@ inline void describe_run(bool has_commit) {
   benchmark::AddCustomContext("execution_space", Exec::name());
   benchmark::AddCustomContext("concurrency", std::to_string(Exec().concurrency()));
   benchmark::AddCustomContext("cpu", cpu);
+  const std::string flags = field(std::ifstream("/proc/cpuinfo"), "flags") + " " +
+                            field(std::ifstream("/proc/cpuinfo"), "Features");
+  benchmark::AddCustomContext("cpu_instructions", compiled_instructions() + " (the CPU has " +
+                                                      best_instructions(flags) + ")");
 #if defined(__GNUC__) && !defined(__clang__)
   benchmark::AddCustomContext("compiler", "GCC " __VERSION__);
 #else
   benchmark::AddCustomContext("compiler", __VERSION__);
 #endif
+  if (on_gpu) benchmark::AddCustomContext("gpu", gpu.name);
+#ifdef KOHORT_BENCH_VENDOR
+  benchmark::AddCustomContext(vendor::name, vendor::version());
+#endif
 #if defined(KOHORT_BENCH_GPU) && defined(KOKKOS_ENABLE_CUDA)
-  benchmark::AddCustomContext("gpu", gpu.name);
   benchmark::AddCustomContext("cuda", std::to_string(CUDART_VERSION));
+  benchmark::AddCustomContext("cub", std::to_string(CUB_MAJOR_VERSION) + "." +
+                                         std::to_string(CUB_MINOR_VERSION) + "." +
+                                         std::to_string(CUB_SUBMINOR_VERSION));
 #endif
   benchmark::AddCustomContext("ranks", std::to_string(Ranks::count()));
   if (Ranks::count() > 1) describe_ranks(cpu, gpu);

@@ -12,7 +12,7 @@ namespace Bench {
 
 /// Calls the algorithm of Kohort or of Kokkos, as the template argument `WithKohort` says.
 #define BENCH_EITHER(...)                       \
-  [&]() KOHORT_INLINE_LAMBDA {                  \
+  [&]() KOHORT_IMPL_INLINE_LAMBDA {             \
     if constexpr (WithKohort) {                 \
       return Kohort::__VA_ARGS__;               \
     } else {                                    \

@@ -10,6 +10,7 @@
 #include "context.hpp"
 #include "cores.hpp"
 #include "ranks.hpp"
+#include "reporters.hpp"
 
 namespace Bench {
 namespace {
@@ -18,6 +19,11 @@ namespace {
 constexpr int rounds = 7;
 constexpr double least_seconds = 0.003;
 constexpr std::size_t most_runs = 50;
+
+// An implementation that takes this long in each of its first rounds gets no more.
+constexpr int first_rounds = 3;
+constexpr double slow_seconds = 0.5;
+std::set<std::string> quick;
 
 // One case's data lives at a time.
 std::unique_ptr<Data> current_data;
@@ -50,8 +56,10 @@ double time_round(const Implementation& implementation) {
 
 /// The first rank whose result is wrong, or -1.
 int check(const Implementation& implementation) {
+  current_data->collect();
   current_data->poison();
   time_once(implementation);
+  current_data->collect();
   const auto verdicts = Ranks::gather(static_cast<int>(current_data->correct()));
   const auto wrong = std::find(verdicts.begin(), verdicts.end(), 0);
   return wrong == verdicts.end() ? -1 : static_cast<int>(wrong - verdicts.begin());
@@ -69,8 +77,13 @@ void report(benchmark::State& state, const Ranks::Spread& spread) {
 
 void measure(benchmark::State& state, const std::string& key, const std::string& title,
              const std::function<std::unique_ptr<Data>()>& make,
-             const Implementation& implementation) {
+             const Implementation& implementation, int round) {
   Ranks::require_in_step(title);
+  if (round >= first_rounds && checked.contains(title) && !quick.contains(title)) {
+    for ([[maybe_unused]] auto iteration : state) state.SetIterationTime(slow_seconds);
+    state.SetLabel(left_out);
+    return;
+  }
   if (current_case != key) {
     current_data.reset();
     current_data = make();
@@ -85,15 +98,25 @@ void measure(benchmark::State& state, const std::string& key, const std::string&
     }
     checked.insert(title);
   }
-  for ([[maybe_unused]] auto iteration : state)
-    report(state, Ranks::spread_of(time_round(implementation)));
+  for ([[maybe_unused]] auto iteration : state) {
+    // Every rank sees the same spread, so all leave out the same rounds.
+    const auto spread = Ranks::spread_of(time_round(implementation));
+    if (spread.most <= slow_seconds) quick.insert(title);
+    report(state, spread);
+  }
   state.SetBytesProcessed(current_data->bytes);
 }
 
-struct Silence : benchmark::BenchmarkReporter {
-  bool ReportContext(const Context&) override { return true; }
-  void ReportRuns(const std::vector<Run>&) override {}
-};
+/// The value of one of Google Benchmark's flags, which it does not give out.
+std::string_view flag(const std::vector<char*>& words, std::string_view prefix,
+                      const char* variable) {
+  const char* inherited = std::getenv(variable);
+  std::string_view value = inherited == nullptr ? "" : inherited;
+  for (const std::string_view word : words) {
+    if (word.starts_with(prefix)) value = word.substr(prefix.size());
+  }
+  return value;
+}
 
 /// Only rank 0 prints results and writes the file.
 int run_cases(std::vector<char*> words) {
@@ -102,15 +125,19 @@ int run_cases(std::vector<char*> words) {
   });
   std::string no_file = "--benchmark_out=";
   if (Ranks::own() != 0) words.push_back(no_file.data());
+  const bool writes_file = !flag(words, no_file, "BENCHMARK_OUT").empty();
+  const auto format = flag(words, "--benchmark_out_format=", "BENCHMARK_OUT_FORMAT");
+  if (!format.empty() && format != "json") throw std::runtime_error("result files are JSON only");
   auto count = static_cast<int>(words.size());
   benchmark::Initialize(&count, words.data());
   if (benchmark::ReportUnrecognizedArguments(count, words.data()))
     throw std::runtime_error("see --help");
 
   describe_run(has_commit);
-  Silence silence;
-  const std::size_t matched = Ranks::own() == 0 ? benchmark::RunSpecifiedBenchmarks()
-                                                : benchmark::RunSpecifiedBenchmarks(&silence);
+  DisplayReporter display(Ranks::own() == 0);
+  FileReporter file;
+  const std::size_t matched =
+      benchmark::RunSpecifiedBenchmarks(&display, writes_file ? &file : nullptr);
   benchmark::Shutdown();
   Ranks::require_in_step("the end");
   return any_wrong || matched == 0 ? 1 : 0;
@@ -136,7 +163,7 @@ void add_case(const std::string& name, std::int64_t size,
       const std::string title = name + "/" + implementation.name + "/" + std::to_string(size);
       benchmark::RegisterBenchmark(
           title.c_str(),
-          [=](benchmark::State& state) { measure(state, key, title, make, implementation); })
+          [=](benchmark::State& state) { measure(state, key, title, make, implementation, round); })
           ->Iterations(1)
           ->UseManualTime()
           ->Unit(benchmark::kMillisecond);

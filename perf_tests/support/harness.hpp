@@ -27,6 +27,8 @@ struct Data {
   virtual void poison() {}
   /// Before every run, untimed: restores what a run uses up.
   virtual void prepare() {}
+  /// Untimed: moves the last run's results to where `poison` and `correct` find them.
+  virtual void collect() {}
   virtual bool correct() = 0;
 
   /// The fewest bytes that a run must read and write.

@@ -4,18 +4,23 @@
 // What the cases of whole-View algorithms share.
 
 #include <Kohort/device/workspace.hpp>
+#include <utility>
 
 #include "peers/cub.hpp"
+#include "peers/vendor.hpp"
 
 namespace Bench {
 
 /// Each library's temporary memory, which grows in the first, untimed, run.
 struct WholeData : Data {
   Kohort::Workspace<Exec> workspace;
-  Vector<char> storage;
+  PeerStorage storage;
   Vector<std::int64_t> count{"count", 1};
 
   auto result() const { return Kokkos::subview(count, 0); }
+  void collect() override {
+    if (const auto deliver = std::exchange(storage.delivery, {})) deliver();
+  }
 };
 
 /// The sizes of the sweeps, whose cases are named `sizes_ALGORITHM`.

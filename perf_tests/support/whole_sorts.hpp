@@ -47,17 +47,21 @@ struct Sorts : WholeData {
     return holds_for_all(keys.size(), in_order) && sum_of(keys.size(), change) == 0;
   }
 
+  /// Only the first, untimed, run allocates.
+  void need_others() {
+    if (other_keys.size() == keys.size()) return;
+    other_keys = allocate<Key>(keys.size());
+    other_values = allocate<Value>(values.size());
+  }
+
 #ifdef KOHORT_BENCH_CUB
   /// Runs `call(storage, bytes, keys, values)` on double buffers, CUB's fastest form.
   template <class Call>
   void with_cub_buffers(const Call& call) {
-    if (other_keys.size() != keys.size()) {
-      other_keys = allocate<Key>(keys.size());
-      other_values = allocate<Value>(values.size());
-    }
+    need_others();
     cub::DoubleBuffer<Key> key_pair(keys.data(), other_keys.data());
     cub::DoubleBuffer<Value> value_pair(values.data(), other_values.data());
-    with_cub_storage(storage, [&](void* memory, std::size_t& size) {
+    with_storage(storage, [&](void* memory, std::size_t& size) {
       call(memory, size, key_pair, value_pair);
     });
     if (key_pair.selector != 0) std::swap(keys, other_keys);
