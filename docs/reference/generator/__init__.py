@@ -1,0 +1,1 @@
+"""Builds the manual and the reference into a site, with Doxygen."""
