@@ -4,6 +4,7 @@
 // A value with the place where it was found.
 
 #include <Kohort/backend/callable.hpp>
+#include <Kohort/moves_as_bytes.hpp>
 #include <Kohort/operators.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
@@ -16,6 +17,9 @@ struct Located {
 };
 
 namespace Impl {
+
+template <class T, class Index>
+inline constexpr bool parts_move_as_bytes<Located<T, Index>> = moves_as_bytes<T>;
 
 template <class Compare>
 struct Reversed {

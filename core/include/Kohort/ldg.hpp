@@ -37,7 +37,7 @@ inline constexpr bool is_scratch_view =
 /// The address must be global memory that the running kernel never writes.
 template <class T>
 KOHORT_IMPL_FUNCTION T ldg(const T* address) {
-  static_assert(std::is_trivially_copyable_v<T>,
+  static_assert(moves_as_bytes<T>,
                 "Kohort::ldg reads bytes; use a trivially copyable type, or load its members");
   return Impl::with_lanes<T>([&](auto lanes) KOHORT_IMPL_INLINE_LAMBDA -> T {
     using Backend = decltype(lanes);

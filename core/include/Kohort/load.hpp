@@ -19,8 +19,7 @@ KOHORT_IMPL_FUNCTION bool try_read_wide([[maybe_unused]] Tile<T, Layout>& tile,
                                         [[maybe_unused]] const Source& source) {
   using Stored = typename Source::value_type;
   constexpr int access_bytes = access_dividing(Layout::run * sizeof(Stored));
-  if constexpr (Source::in_memory && std::is_trivially_copyable_v<Stored> &&
-                access_bytes > alignof(Stored)) {
+  if constexpr (Source::in_memory && moves_as_bytes<Stored> && access_bytes > alignof(Stored)) {
     if (!source.contiguous() || !is_aligned(source.first, access_bytes)) return false;
     const Stored* own = source.first + tile.position(0);
     KOHORT_IMPL_UNROLL

@@ -6,6 +6,7 @@
 #include <Kohort/backend/backend.hpp>
 #include <Kohort/impl/bits.hpp>
 #include <Kohort/impl/fail.hpp>
+#include <Kohort/moves_as_bytes.hpp>
 #include <Kohort/operators.hpp>
 #include <stdexcept>
 #include <string>
@@ -65,8 +66,9 @@ using ScratchView = Kokkos::View<T*, typename Member::scratch_memory_space,
 template <class T, int Level = 0>
 class ScratchArray {
   static_assert(Level == 0 || Level == 1, "Kohort::ScratchArray: the level is 0 or 1");
-  static_assert(std::is_trivially_copyable_v<T>,
-                "Kohort::ScratchArray constructs nothing; use a trivially copyable type");
+  static_assert(moves_as_bytes<T>,
+                "Kohort::ScratchArray constructs nothing; use a trivially copyable type, or "
+                "specialise Kohort::moves_as_bytes");
 
  public:
   /// Throws std::invalid_argument if `count` is negative or takes over 2^48 bytes.

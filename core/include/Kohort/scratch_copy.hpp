@@ -23,7 +23,7 @@ KOHORT_IMPL_FUNCTION void copy_share(int thread, int threads, const Source& sour
     }
   } else {
     std::int64_t done = 0;
-    if constexpr (Source::in_memory && Destination::in_memory && std::is_trivially_copyable_v<T> &&
+    if constexpr (Source::in_memory && Destination::in_memory && moves_as_bytes<T> &&
                   std::is_same_v<T, typename Destination::value_type>) {
       if (source.contiguous() && destination.contiguous() &&
           is_aligned(source.first, widest_access) && is_aligned(destination.first, widest_access)) {

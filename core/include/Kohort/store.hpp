@@ -20,7 +20,7 @@ KOHORT_IMPL_FUNCTION bool try_write_wide([[maybe_unused]] const Tile<T, Layout>&
                                          [[maybe_unused]] const Destination& destination) {
   using Stored = typename Destination::value_type;
   constexpr int access_bytes = access_dividing(Layout::run * sizeof(Stored));
-  if constexpr (Destination::in_memory && std::is_trivially_copyable_v<Stored> &&
+  if constexpr (Destination::in_memory && moves_as_bytes<Stored> &&
                 access_bytes > alignof(Stored)) {
     if (!destination.contiguous() || !is_aligned(destination.first, access_bytes)) return false;
     Stored* own = destination.first + tile.position(0);

@@ -27,8 +27,9 @@ struct FullSpan {
 /// `for_each_index`. `Layout` is opaque.
 template <class T, class Layout>
 class Tile {
-  static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>,
-                "Kohort::Tile: items move as bytes; use a non-const, trivially copyable type");
+  static_assert(moves_as_bytes<T> && !std::is_const_v<T>,
+                "Kohort::Tile: items move as bytes; use a non-const, trivially copyable type, or "
+                "specialise Kohort::moves_as_bytes");
 
  public:
   /// The type of an item.
@@ -48,23 +49,23 @@ class Tile {
     // kernel, since Kokkos wraps that in a loop. The compiler drops the zeros that no path keeps.
     if constexpr (Layout::backend_type::is_gpu) {
       KOKKOS_IF_ON_DEVICE(
-          (KOHORT_IMPL_UNROLL for (int i = 0; i < items; ++i) m_items[i] = Impl::blank<T>();))
+          (KOHORT_IMPL_UNROLL for (int i = 0; i < items; ++i) m_items.value[i] = Impl::blank<T>();))
     }
     // Invalid items move with the valid ones, and UBSan rejects a bool that is neither true nor
     // false.
     if constexpr (std::is_same_v<T, bool>) {
-      KOKKOS_IF_ON_HOST((for (bool& item : m_items) item = false;))
+      KOKKOS_IF_ON_HOST((for (bool& item : m_items.value) item = false;))
     }
   }
 
   /// The thread's item, for an index below `items`.
-  KOHORT_IMPL_FUNCTION T& operator[](int item) { return m_items[item]; }
+  KOHORT_IMPL_FUNCTION T& operator[](int item) { return m_items.value[item]; }
   /// @overload
-  KOHORT_IMPL_FUNCTION const T& operator[](int item) const { return m_items[item]; }
+  KOHORT_IMPL_FUNCTION const T& operator[](int item) const { return m_items.value[item]; }
   /// The thread's items, as an array.
-  KOHORT_IMPL_FUNCTION T* data() { return m_items; }
+  KOHORT_IMPL_FUNCTION T* data() { return m_items.value; }
   /// @overload
-  KOHORT_IMPL_FUNCTION const T* data() const { return m_items; }
+  KOHORT_IMPL_FUNCTION const T* data() const { return m_items.value; }
 
   /// Where this thread's item stands among the team's.
   KOHORT_IMPL_FUNCTION int position(int item) const {
@@ -98,9 +99,7 @@ class Tile {
   }
 
  private:
-  union {
-    T m_items[items];
-  };
+  Impl::Unconstructed<T[items]> m_items;
   int m_thread;
   int m_count;
 };

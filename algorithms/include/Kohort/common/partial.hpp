@@ -54,6 +54,9 @@ class Partial {
   bool m_filled;
 };
 
+template <class T, class Op>
+inline constexpr bool parts_move_as_bytes<Partial<T, Op>> = moves_as_bytes<T>;
+
 /// Combines into `total` a value whose items all come later; an operator may offer a shortcut.
 template <class Op, class T>
 KOHORT_IMPL_FUNCTION void add_in_order(const Op& op, T& total, const T& later) {

@@ -15,6 +15,9 @@ struct Segment {
   Heads heads;
 };
 
+template <class T, class Heads>
+inline constexpr bool parts_move_as_bytes<Segment<T, Heads>> = moves_as_bytes<T>;
+
 /// `Op` may be a reference.
 template <class Op>
 struct SegmentedOp {

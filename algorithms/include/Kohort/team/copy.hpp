@@ -23,7 +23,7 @@ KOHORT_IMPL_FUNCTION void copy_alone(std::int64_t count, const Source& source,
                                      const Destination& destination) {
   using T = typename Source::value_type;
   claim_if_short(destination, count);
-  if constexpr (Holds<Source, T> && Holds<Destination, T> && std::is_trivially_copyable_v<T>) {
+  if constexpr (Holds<Source, T> && Holds<Destination, T> && moves_as_bytes<T>) {
     if (source.contiguous() && destination.contiguous()) {
       const auto* from = reinterpret_cast<const char*>(source.first);
       auto* to = reinterpret_cast<char*>(destination.first);

@@ -15,6 +15,9 @@ struct Extremes {
   Located<T, std::int64_t> largest;
 };
 
+template <class T>
+inline constexpr bool parts_move_as_bytes<Extremes<T>> = moves_as_bytes<T>;
+
 template <class Compare>
 struct PickExtremes {
   static constexpr bool is_commutative = true;

@@ -13,6 +13,15 @@ __device__ void kohort_needs_a_function_callable_on_the_device(Function& functio
 }
 #endif
 
+/// In host code nvcc puts a stand-in, which has no const call, in the place of such a lambda.
+template <class Function>
+inline constexpr bool is_device_lambda =
+#if defined(__NVCC__) && defined(__CUDACC_EXTENDED_LAMBDA__)
+    __nv_is_extended_device_lambda_closure_type(Function);
+#else
+    false;
+#endif
+
 /// Stops the build if GPU code could not call `Function`. nvcc drops a host-device function's call
 /// to a host-only one, silently in a system header, but rejects the same call from a device
 /// function.

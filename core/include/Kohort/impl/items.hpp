@@ -1,25 +1,55 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// Holding and moving items of any trivially copyable type, as bytes.
+// Holding and moving items as bytes.
 
 #include <Kohort/backend/backend.hpp>
 #include <Kohort/backend/ballots.hpp>
+#include <Kohort/moves_as_bytes.hpp>
 #include <Kohort/operators.hpp>
 #include <cstring>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-/// Room for a `T`, which need not have a default constructor.
-template <class T>
-struct Uninitialized {
+/// Holds an item or an array of them, and neither constructs nor destroys any.
+template <class T, bool = std::is_trivially_copyable_v<T>>
+struct Unconstructed {
   union {
     T value;
   };
+  KOHORT_IMPL_FUNCTION Unconstructed() {}
+};
+
+/// A union has no copy or destructor of its own if a member has. Not by memcpy: see `copy_items`.
+template <class T>
+struct Unconstructed<T, false> {
+  union {
+    T value;
+  };
+  KOHORT_IMPL_FUNCTION Unconstructed() {}
+  KOHORT_IMPL_FUNCTION Unconstructed(const Unconstructed& other) { *this = other; }
+  KOHORT_IMPL_FUNCTION ~Unconstructed() {}
+
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment,cert-oop54-cpp): the items handle it.
+  KOHORT_IMPL_FUNCTION Unconstructed& operator=(const Unconstructed& other) {
+    static_assert(moves_as_bytes<T>);
+    if constexpr (std::is_array_v<T>) {
+      KOHORT_IMPL_UNROLL
+      for (std::size_t i = 0; i < std::extent_v<T>; ++i) value[i] = other.value[i];
+    } else {
+      value = other.value;
+    }
+    return *this;
+  }
+};
+
+/// Room for a `T` that moves as bytes, and need not have a default constructor.
+template <class T>
+struct Uninitialized : Unconstructed<T> {
   /// On a GPU it starts as zeros, for the reason that Tile's constructor gives.
   KOHORT_IMPL_FUNCTION Uninitialized() {
     KOKKOS_IF_ON_DEVICE((if constexpr (sizeof(T) <= 128)
-                             KOHORT_IMPL_MEMSET(static_cast<void*>(&value), 0, sizeof(T));))
+                             KOHORT_IMPL_MEMSET(static_cast<void*>(&this->value), 0, sizeof(T));))
   }
 };
 
@@ -96,8 +126,9 @@ struct Registers {
 /// The item whose words are `move(word)` for each word of `item`.
 template <class T, class Move>
 KOHORT_IMPL_FUNCTION T move_registers(const T& item, const Move& move) {
-  static_assert(std::is_trivially_copyable_v<T>,
-                "Kohort: lanes exchange values as bytes; use a trivially copyable type");
+  static_assert(moves_as_bytes<T>,
+                "Kohort: lanes exchange values as bytes; use a trivially copyable type, or "
+                "specialise Kohort::moves_as_bytes");
   Registers<T> bits(item);
   KOHORT_IMPL_UNROLL
   for (int i = 0; i < Registers<T>::count; ++i) bits.words[i] = move(bits.words[i]);

@@ -18,9 +18,8 @@ struct SortInput {
 /// together.
 template <class Compare, class Caller, class Keys, class Values>
 KOHORT_IMPL_FUNCTION auto sort_input(const Caller& caller, const Keys& keys, const Values& values) {
-  static_assert(std::is_trivially_copyable_v<ItemOf<Keys>> &&
-                    std::is_trivially_copyable_v<
-                        ItemOf<std::conditional_t<has_values<Values>, Values, Keys>>>,
+  static_assert(moves_as_bytes<ItemOf<Keys>> &&
+                    moves_as_bytes<ItemOf<std::conditional_t<has_values<Values>, Values, Keys>>>,
                 "Kohort's sorts move items as bytes; use trivially copyable keys and values");
   require_comparator<Compare, ItemOf<Keys>>();
   require_team_callable<Caller, Compare, ItemOf<Keys>, ItemOf<Keys>>();
