@@ -30,6 +30,17 @@ auto device_reduce(const Call& call, const Input& in, const B& b, const T& initi
   return call.finish(result, Identity{});
 }
 
+template <class Backend, class Predicate>
+struct OneIfPasses {
+  Predicate predicate;
+
+  template <class T>
+  KOHORT_IMPL_FUNCTION int operator()(const T& item) const {
+    require_callable<Backend, const Predicate, const T>();
+    return predicate(item) ? 1 : 0;
+  }
+};
+
 }  // namespace Impl
 
 /// Returns the combination of `initial` and all items, in the type of `initial`; with a workspace
@@ -121,6 +132,37 @@ auto transform_reduce(Caller&& workspace, const Result& result, const Rest&... r
 template <Concepts::DeviceCaller Caller, class... Rest>
 auto transform_reduce(const std::string& label, Caller&& caller, const Rest&... rest) {
   return Kohort::transform_reduce(Impl::labelled(label, caller), rest...);
+}
+
+/// Returns the number of items that pass `predicate`; with a workspace it leaves that in `result`.
+/// Temporary memory is at most a few percent of the input.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence In, class Predicate>
+auto count_if(Caller&& caller, const In& in, const Predicate& predicate) {
+  KOHORT_IMPL_EXPECT_CALLER(count_if, std::int64_t);
+  KOHORT_IMPL_EXPECT_INPUT(count_if, in);
+  KOHORT_IMPL_EXPECT_FUNCTION(count_if, predicate, Impl::ItemOf<In>);
+  const auto call = Impl::begin_call("count_if", caller);
+  using One = Impl::OneIfPasses<typename decltype(call)::Backend, std::decay_t<Predicate>>;
+  return Impl::device_reduce(call, call.input("input", in), Impl::NoValues{}, std::int64_t{0},
+                             Plus{}, One{predicate});
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, Concepts::Iterator Iterator, class... Rest>
+auto count_if(Caller&& caller, Iterator first, Iterator last, const Rest&... rest) {
+  return Kohort::count_if(caller, Impl::between(first, last), rest...);
+}
+
+/// @overload
+template <Concepts::WorkspaceCaller Caller, Concepts::ResultView Result, class... Rest>
+auto count_if(Caller&& workspace, const Result& result, const Rest&... rest) {
+  return Kohort::count_if(Impl::with_result(workspace, result), rest...);
+}
+
+/// @overload
+template <Concepts::DeviceCaller Caller, class... Rest>
+auto count_if(const std::string& label, Caller&& caller, const Rest&... rest) {
+  return Kohort::count_if(Impl::labelled(label, caller), rest...);
 }
 
 }  // namespace Kohort::inline KOHORT_MODE

@@ -3,42 +3,11 @@
 
 // Extreme items of a View, found by a team, with the signatures of Kokkos::Experimental.
 
-#include <Kohort/located.hpp>
+#include <Kohort/common/extremes.hpp>
 #include <Kohort/team/impl/strategy.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 namespace Impl {
-
-template <class T>
-struct Extremes {
-  Located<T, std::int64_t> smallest;
-  Located<T, std::int64_t> largest;
-};
-
-template <class T>
-inline constexpr bool parts_move_as_bytes<Extremes<T>> = moves_as_bytes<T>;
-
-template <class Compare>
-struct PickExtremes {
-  static constexpr bool is_commutative = true;
-  PickSmaller<Compare> low;
-  PickSmaller<Reversed<Compare>, true> high;
-
-  template <class T>
-  KOHORT_IMPL_FUNCTION Extremes<T> operator()(const Extremes<T>& a, const Extremes<T>& b) const {
-    return {low(a.smallest, b.smallest), high(a.largest, b.largest)};
-  }
-
-  template <class T>
-  KOHORT_IMPL_FUNCTION void add_in_order(Extremes<T>& best, const Extremes<T>& later) const {
-    if (KOHORT_IMPL_RARELY(low.is_skipped(best.smallest.value))) {
-      if (!low.is_skipped(later.smallest.value)) best = later;
-      return;
-    }
-    low.improve(best.smallest, later.smallest);
-    high.improve(best.largest, later.largest);
-  }
-};
 
 /// Reduces `make(located item)` over the items. With none, all positions in the result are 0.
 template <class Caller, class Items, class Make, class Op>

@@ -46,28 +46,33 @@ class CpuMergeSort {
   Data m_spare;
 };
 
-template <class Exec, class T>
+template <class Exec, class Key, class Value>
 class CpuMerge {
  public:
   CpuMerge(const Context<Exec>& context, Arena&, std::int64_t a_count, std::int64_t b_count)
       : m_context(context), m_a_count(a_count), m_b_count(b_count) {}
 
+  /// Takes Pairs.
   template <class A, class B, class Destination, class Compare>
   void run(const A& a, const B& b, const Destination& destination, const Compare& compare) const {
-    const auto from_a = [a](std::int64_t i) { return read<CpuBackend>(a, i); };
-    const auto from_b = [b](std::int64_t i) { return read<CpuBackend>(b, i); };
+    const auto from_a = [a](std::int64_t i) { return read<CpuBackend>(a.keys, i); };
+    const auto from_b = [b](std::int64_t i) { return read<CpuBackend>(b.keys, i); };
     const auto merge_part = [&, a_count = m_a_count, b_count = m_b_count](int, Stretch part) {
       std::int64_t i = merge_split(from_a, a_count, from_b, b_count, part.begin, compare);
       std::int64_t j = part.begin - i;
       for (; i + j < part.end && i < a_count && j < b_count;) {
-        const T both[2] = {from_a(i), from_b(j)};
+        const Key both[2] = {from_a(i), from_b(j)};
         const int take_b = compare(both[1], both[0]) ? 1 : 0;
-        write<CpuBackend>(destination, i + j, both[take_b]);
+        write<CpuBackend>(destination.keys, i + j, both[take_b]);
+        if constexpr (has_values<Value>) {
+          const Value values[2] = {read<CpuBackend>(a.values, i), read<CpuBackend>(b.values, j)};
+          write<CpuBackend>(destination.values, i + j, values[take_b]);
+        }
         j += take_b;
         i += 1 - take_b;
       }
-      for (; i + j < part.end && i < a_count; ++i) write<CpuBackend>(destination, i + j, from_a(i));
-      for (; i + j < part.end; ++j) write<CpuBackend>(destination, i + j, from_b(j));
+      for (; i + j < part.end && i < a_count; ++i) copy(destination, i + j, a, i);
+      for (; i + j < part.end; ++j) copy(destination, i + j, b, j);
     };
     const std::int64_t count = m_a_count + m_b_count;
     each_part(m_context, "merge", workers_for(m_context, count, least_parallel_comparisons), count,
@@ -75,6 +80,13 @@ class CpuMerge {
   }
 
  private:
+  template <class To, class From>
+  static void copy(const To& to, std::int64_t place, const From& from, std::int64_t index) {
+    write<CpuBackend>(to.keys, place, read<CpuBackend>(from.keys, index));
+    if constexpr (has_values<Value>)
+      write<CpuBackend>(to.values, place, read<CpuBackend>(from.values, index));
+  }
+
   const Context<Exec>& m_context;
   std::int64_t m_a_count;
   std::int64_t m_b_count;

@@ -7,9 +7,9 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-template <class Exec, class T>
+template <class Exec, class Key, class Value>
 class GpuMerge {
-  using Tiles = MergeShape<BackendFor<Exec>, T, NoValues>;
+  using Tiles = MergeShape<BackendFor<Exec>, Key, Value>;
 
  public:
   template <class A, class B, class Destination, class Compare>
@@ -25,15 +25,15 @@ class GpuMerge {
     KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
       const auto team = Plan::team(member);
       const Span span = team.span(a_count + b_count);
-      merge_tile<T, NoValues, false>(team, pairs(a, NoValues{}), a_count, pairs(b, NoValues{}),
-                                     b_count, span, nullptr,
-                                     pairs(destination + span.offset, NoValues{}), compare);
+      merge_tile<Key, Value, false>(team, a, a_count, b, b_count, span, nullptr,
+                                    destination + span.offset, compare);
     }
   };
 
   GpuMerge(const Context<Exec>& context, Arena&, std::int64_t a_count, std::int64_t b_count)
       : m_context(context), m_a_count(a_count), m_b_count(b_count) {}
 
+  /// Takes Pairs.
   template <class A, class B, class Destination, class Compare>
   void run(const A& a, const B& b, const Destination& destination, const Compare& compare) const {
     launch_teams(

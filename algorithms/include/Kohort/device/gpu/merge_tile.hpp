@@ -8,6 +8,7 @@
 #include <Kohort/common/stretch.hpp>
 #include <Kohort/device/gpu/scratch_copies.hpp>
 #include <Kohort/device/impl/sort_data.hpp>
+#include <Kohort/tile/impl/merge_sort.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 

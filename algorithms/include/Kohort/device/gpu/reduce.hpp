@@ -6,6 +6,7 @@
 
 #include <Kohort/common/stretch.hpp>
 #include <Kohort/device/gpu/ticket.hpp>
+#include <Kohort/device/impl/terms.hpp>
 #include <Kohort/load.hpp>
 #include <Kohort/tile/impl/scan.hpp>
 
@@ -14,7 +15,10 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 template <class Exec, class T, class Op, class Terms>
 class GpuReduce {
   using Backend = BackendFor<Exec>;
-  using Tiles = GpuShape<Backend, larger(Terms::item_bytes, sizeof(T) > 16 ? sizeof(T) : 0)>;
+  /// Larger sums shorten the tiles. A search for extremes keeps only one sum a thread.
+  static constexpr std::size_t small_sum =
+      std::is_same_v<decltype(Terms::transform), Locate> ? 32 : 16;
+  using Tiles = GpuShape<Backend, larger(Terms::item_bytes, sizeof(T) > small_sum ? sizeof(T) : 0)>;
   using Sum = Partial<T, Op>;
   static constexpr int most_teams = 4096;
 

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Differences of neighbours on CPUs.
+
+#include <Kohort/device/cpu/output_buffer.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+template <class Exec>
+class CpuDifferences {
+ public:
+  CpuDifferences(const Context<Exec>& context, Arena&, std::int64_t count)
+      : m_context(context), m_count(count) {}
+
+  /// There is at least one item.
+  template <class Source, class Destination, class Op>
+  void run(const Source& source, const Destination& destination, const Op& op) const {
+    using Result = typename Destination::value_type;
+    const auto write_part = [&](int, Stretch part) {
+      if (part.begin == 0)
+        write<CpuBackend>(destination, part.begin++, read<CpuBackend>(source, 0));
+      OutputBuffer<Result, Destination> buffer(destination, part.begin, m_count,
+                                               outgrows_caches<Result>(m_count));
+      const auto write_piece = [&, from = source](const Stretch& piece) {
+        Result* results = buffer.open();
+        for (std::int64_t i = piece.begin; i < piece.end; ++i) {
+          const auto item = read<CpuBackend>(from, i);
+          const auto left = read<CpuBackend>(from, i - 1);
+          results[i - piece.begin] = static_cast<Result>(op(item, left));
+        }
+        buffer.commit(static_cast<int>(piece.end - piece.begin));
+      };
+      in_pieces<output_piece<Result>>(part, write_piece, source);
+      buffer.flush();
+    };
+    each_part(m_context, "differences", workers_for(m_context, m_count), m_count, write_part);
+  }
+
+ private:
+  const Context<Exec>& m_context;
+  std::int64_t m_count;
+};
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl
