@@ -13,7 +13,8 @@ namespace Kohort::inline KOHORT_MODE {
 template <class T>
 struct Keyed : Impl::Steps<T> {};
 
-/// Atomically adds each valid value to `sums[key]`, a rank-1 View or a pointer. All threads call.
+/// Atomically adds each valid value to `sums[key]`: a rank-1 View, a pointer, or the `access()` of
+/// a `ScatterView`, which gets plain additions if it is not atomic. All threads call.
 template <Impl::TeamHandle Team, Impl::AnyTile Keys, Impl::AnyTile Values, class Sums>
 KOHORT_IMPL_FUNCTION void keyed_add(const Team& team, const Keys& keys, const Values& values,
                                     const Sums& sums) {
@@ -23,7 +24,7 @@ KOHORT_IMPL_FUNCTION void keyed_add(const Team& team, const Keys& keys, const Va
   Impl::barrier_if_scratch<Sums>(team);
 }
 
-/// Atomically adds 1 to `counts[key]` for each valid key. All threads call.
+/// Adds 1 to `counts[key]` for each valid key, as `keyed_add` does. All threads call.
 template <Impl::TeamHandle Team, Impl::AnyTile Keys, class Counts>
 KOHORT_IMPL_FUNCTION void keyed_inc(const Team& team, const Keys& keys, const Counts& counts) {
   Impl::barrier_if_scratch<Counts>(team);
@@ -35,6 +36,8 @@ KOHORT_IMPL_FUNCTION void keyed_inc(const Team& team, const Keys& keys, const Co
 template <Impl::TeamHandle Team, Impl::AnyTile Keys, class Counters>
 KOHORT_IMPL_FUNCTION auto keyed_fetch_inc(const Team& team, const Keys& keys,
                                           const Counters& counters) {
+  static_assert(!Impl::AnyScatterView<Counters> && !Impl::AnyScatterAccess<Counters>,
+                "Kohort::keyed_fetch_inc: a ScatterView has no old values to give; use a View");
   using Runs = Impl::Runs<Keys, Counters>;
   static_assert(std::is_integral_v<typename Runs::value_type>,
                 "Kohort::keyed_fetch_inc: the counters must be integers");

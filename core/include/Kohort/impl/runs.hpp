@@ -7,28 +7,61 @@
 #include <Kohort/atomic.hpp>
 #include <Kohort/impl/cursor.hpp>
 #include <Kohort/impl/run_lists.hpp>
+#include <Kohort/impl/scatter_access.hpp>
 #include <Kohort/tile.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-/// `Targets` is the View or pointer that the keys index.
+template <class T>
+concept HasAtomicTrait = AnyView<T> && static_cast<bool>(T::memory_traits::is_atomic);
+
+/// A cursor on the memory behind a ScatterView's access object.
+template <class Access>
+struct ScatterSlots {
+  static_assert(ScatterTraits<Access>::rank == 1 && ScatterTraits<Access>::sums,
+                "Kohort::keyed_add and keyed_inc: the ScatterView must have rank 1 and ScatterSum");
+  using value_type = typename ScatterTraits<Access>::value_type;
+  static constexpr bool in_memory = true;
+  const Access& access;
+
+  KOHORT_IMPL_FUNCTION value_type& operator[](std::int64_t index) const {
+    return access(index).value;
+  }
+};
+
+template <class Backend, class Targets>
+KOHORT_IMPL_FUNCTION auto target_slots(const Targets& targets) {
+  static_assert(
+      !AnyScatterView<Targets>,
+      "Kohort::keyed_add and keyed_inc take a ScatterView's access(), not the ScatterView");
+  if constexpr (AnyScatterAccess<Targets>) {
+    return ScatterSlots<Targets>{targets};
+  } else if constexpr (HasAtomicTrait<Targets>) {
+    static_assert(Targets::rank == 1, "Kohort takes Views of rank 1 here; pass a subview");
+    return MemoryCursor<typename Targets::value_type, true>{
+        targets.data(), static_cast<std::int64_t>(targets.stride(0))};
+  } else {
+    return cursor<Backend>(targets);
+  }
+}
+
+/// `Targets` is the View, pointer or access object that the keys index.
 template <class Keys, class Targets>
 class RunTargets {
  protected:
   using Backend = typename Keys::layout_type::backend_type;
-  using Slots = CursorOf<Backend, Targets>;
+  using Slots = decltype(target_slots<Backend>(std::declval<const Targets&>()));
   static_assert(std::is_integral_v<typename Keys::value_type>,
                 "Kohort::keyed_add, keyed_inc and keyed_fetch_inc: keys are integer indices");
-  static_assert(
-      Slots::in_memory,
-      "Kohort::keyed_add, keyed_inc and keyed_fetch_inc update a pointer or a View without "
-      "the Atomic trait");
+  static_assert(Slots::in_memory,
+                "Kohort::keyed_add, keyed_inc and keyed_fetch_inc update a pointer, a View or a "
+                "ScatterView's access()");
 
  public:
   using value_type = typename Slots::value_type;
 
   KOHORT_IMPL_FUNCTION RunTargets(const Keys& keys, const Targets& targets)
-      : m_keys(keys), m_slots(cursor<Backend>(targets)) {
+      : m_keys(keys), m_slots(target_slots<Backend>(targets)) {
     for_each_index(keys,
                    [&](int i) { check_range(targets, static_cast<std::int64_t>(keys[i]), 1); });
   }
@@ -36,6 +69,14 @@ class RunTargets {
  protected:
   KOHORT_IMPL_FUNCTION value_type* target(int item) const {
     return &m_slots[static_cast<std::int64_t>(m_keys[item])];
+  }
+
+  KOHORT_IMPL_FUNCTION static void add_to(value_type* address, const value_type& sum) {
+    if constexpr (ScatterTraits<Targets>::is_private) {
+      *address = Wrapping<Plus>{}(*address, sum);
+    } else {
+      Kohort::atomic_add(address, sum);
+    }
   }
 
   const Keys& m_keys;
@@ -79,7 +120,7 @@ class RegisterRuns : public RunTargets<Keys, Targets> {
  private:
   struct Add {
     KOHORT_IMPL_FUNCTION void operator()(int, T* address, const T& sum) const {
-      Kohort::atomic_add(address, sum);
+      Base::add_to(address, sum);
     }
   };
 
@@ -113,11 +154,11 @@ class ListedRuns : public RunTargets<Keys, Targets> {
     auto sums = values.template like<T>();
     for (int run = 0; run < m_runs; ++run)
       sums[run] = sum_run<Keys::items, T>(values.data(), m_starts[run], m_starts[run + 1]);
-    each_run([&](int run, T* address) { Kohort::atomic_add(address, sums[run]); });
+    each_run([&](int run, T* address) { Base::add_to(address, sums[run]); });
   }
 
   KOHORT_IMPL_FUNCTION void count() const {
-    each_run([&](int run, T* address) { Kohort::atomic_add(address, length(run)); });
+    each_run([&](int run, T* address) { Base::add_to(address, length(run)); });
   }
 
   template <class Slots>
