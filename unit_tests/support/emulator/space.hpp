@@ -133,6 +133,23 @@ class TeamPolicy {
   int m_vector_length;
 };
 
+/// Nested ranges with the members of Kokkos's own on a GPU.
+template <class Index, class Member>
+struct ThreadRange {
+  using index_type = Index;
+  const Member& member;
+  const Index start;
+  const Index end;
+};
+
+template <class Index, class Member>
+struct VectorRange {
+  using index_type = Index;
+  const Member& member;
+  const Index start;
+  const Index end;
+};
+
 }  // namespace Emulator
 
 // With these, a user's code runs on the emulator as it stands.
@@ -143,6 +160,34 @@ void parallel_for(const std::string&,
                   const Emulator::TeamPolicy<Exec, MaxThreads, MinTeams>& policy,
                   const Kernel& kernel) {
   policy.launch(kernel);
+}
+
+template <class Exec, class Index>
+Emulator::ThreadRange<Index, Emulator::Member<Exec>> TeamThreadRange(
+    const Emulator::Member<Exec>& member, Index begin, Index end) {
+  return {member, begin, end};
+}
+
+template <class Exec, class Index>
+Emulator::VectorRange<Index, Emulator::Member<Exec>> ThreadVectorRange(
+    const Emulator::Member<Exec>& member, Index begin, Index end) {
+  return {member, begin, end};
+}
+
+template <class Index, class Exec, class Body>
+void parallel_for(const Emulator::VectorRange<Index, Emulator::Member<Exec>>& range,
+                  const Body& body) {
+  const int lanes = range.member.vector_length();
+  const int lane = range.member.thread() % lanes;
+  for (Index i = range.start; i < range.end; ++i) {
+    if (static_cast<int>((i - range.start) % lanes) == lane) body(i);
+  }
+  if constexpr (Exec::hides_lanes) {
+    Emulator::sync_hidden_lanes();
+  } else {
+    const std::uint64_t mask = ~std::uint64_t{0} >> (64 - lanes) << (Emulator::lane() - lane);
+    Emulator::collective(Emulator::Collective::sync, mask, 0);
+  }
 }
 
 /// An instance that is not const makes this a better match than Kokkos's own.

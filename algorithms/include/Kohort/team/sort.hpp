@@ -5,6 +5,7 @@
 
 #include <Kohort/team/impl/sort_views.hpp>
 #include <Kohort/team/impl/subgroup_network.hpp>
+#include <Kohort/team/impl/vector_lanes.hpp>
 #include <Kohort/thread/sort.hpp>
 
 namespace Kohort::inline KOHORT_MODE {

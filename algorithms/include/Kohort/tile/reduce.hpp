@@ -5,6 +5,7 @@
 // the operator is commutative, and only then may `reduce` take a Striped tile.
 
 #include <Kohort/located.hpp>
+#include <Kohort/reducers.hpp>
 #include <Kohort/tile/impl/scan.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
@@ -57,30 +58,6 @@ struct ArgReduce : Impl::PerSubgroupStep<T, Located<T>> {};
 
 namespace Impl {
 
-template <class Reducer>
-struct Joining {
-  const Reducer& reducer;
-
-  template <class T>
-  KOHORT_IMPL_FUNCTION T operator()(T a, const T& b) const {
-    reducer.join(a, b);
-    return a;
-  }
-
-  /// An item joined to the identity. A NaN that began a run would hide the run from Kokkos::Min.
-  template <class T>
-  KOHORT_IMPL_FUNCTION T start(const T& item) const {
-    T identity;
-    reducer.init(identity);
-    return (*this)(identity, item);
-  }
-};
-
-template <class Op>
-inline constexpr bool is_joining = false;
-template <class Reducer>
-inline constexpr bool is_joining<Joining<Reducer>> = true;
-
 template <class Result, class Team, class Tile, class Op>
 KOHORT_IMPL_FUNCTION Partial<Result, Op> reduce_items(const Team& team, const Tile& tile,
                                                       const Op& op) {
@@ -93,7 +70,7 @@ KOHORT_IMPL_FUNCTION Partial<Result, Op> reduce_items(const Team& team, const Ti
       const auto own = static_cast<Result>(tile[i]);
       // On a CPU, joining every number costs less than a test of its index.
       constexpr int every = !Backend::is_gpu && has_nans<Result> ? 1 : Tile::layout_type::run;
-      return i % every == 0 ? op.start(own) : own;
+      return i % every == 0 ? op(op.identity(), own) : own;
     } else {
       return tile[i];
     }
@@ -136,7 +113,8 @@ KOHORT_IMPL_FUNCTION typename Reducer::value_type reduce(const Team& team,
   using Value = typename Reducer::value_type;
   Value result;
   reducer.init(result);
-  const auto total = Impl::reduce_items<Value>(team, tile, Impl::Joining<Reducer>{reducer});
+  const auto total =
+      Impl::reduce_items<Value>(team, tile, ReducerOperator<const Reducer&>{reducer});
   reducer.reference() = tile.count() > 0 ? total.value() : result;
   return reducer.reference();
 }

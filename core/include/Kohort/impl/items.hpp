@@ -61,12 +61,16 @@ KOHORT_IMPL_FUNCTION void copy_bytes(void* destination, const void* source, std:
   KOHORT_IMPL_MEMCPY(destination, source, bytes);
 }
 
-/// A placeholder for an item that is never used: all its bytes are zero.
+/// A placeholder for an item that is never used: all its bytes are zero, if it moves as bytes.
 template <class T>
 KOHORT_IMPL_FUNCTION T blank() {
-  Uninitialized<T> item;
-  KOHORT_IMPL_MEMSET(static_cast<void*>(&item.value), 0, sizeof(T));
-  return item.value;
+  if constexpr (!moves_as_bytes<T> && std::is_default_constructible_v<T>) {
+    return T();
+  } else {
+    Uninitialized<T> item;
+    KOHORT_IMPL_MEMSET(static_cast<void*>(&item.value), 0, sizeof(T));
+    return item.value;
+  }
 }
 
 /// Reads `Count` items from memory, in accesses of `AccessBytes` to which `source` is aligned.

@@ -171,43 +171,6 @@ class Chunk {
   Hand<Key, std::conditional_t<has_values<Value>, int, NoValues>, Items> m_hand;
 };
 
-/// A thread's vector lanes, as a team of one subgroup for the sort below.
-template <class Backend>
-class VectorLanes {
- public:
-  using backend_type = Backend;
-  /// An upper limit.
-  static constexpr int width = Backend::width;
-
-  KOHORT_IMPL_FUNCTION explicit VectorLanes(int lanes) : m_lanes(lanes) {}
-
-  KOHORT_IMPL_FUNCTION int size() const { return Backend::unhoisted(m_lanes); }
-  KOHORT_IMPL_FUNCTION int lane() const {
-    return Backend::unhoisted(Backend::lane()) & (m_lanes - 1);
-  }
-  KOHORT_IMPL_FUNCTION int rank() const { return lane(); }
-  KOHORT_IMPL_FUNCTION static int id() { return 0; }
-  KOHORT_IMPL_FUNCTION static int whole_subgroups() { return 1; }
-  KOHORT_IMPL_FUNCTION VectorLanes subgroup() const { return *this; }
-
-  KOHORT_IMPL_FUNCTION void barrier() const {
-    if (m_lanes > 1) Backend::sync(mask());
-  }
-
-  template <class T>
-  KOHORT_IMPL_FUNCTION T broadcast(const T& value, int source) const {
-    return shuffle<Backend>(mask(), value, first() + source);
-  }
-
- private:
-  KOHORT_IMPL_FUNCTION int first() const { return Backend::unhoisted(Backend::lane()) & -m_lanes; }
-  KOHORT_IMPL_FUNCTION auto mask() const {
-    return low_bits<typename Backend::Mask>(m_lanes) << first();
-  }
-
-  int m_lanes;
-};
-
 /// The whole sort. A team with no whole subgroup takes all steps in memory.
 template <class Team, class Data, class Compare>
 KOHORT_IMPL_FUNCTION void subgroup_network_sort(const Team& team, const Data& data, int count,
