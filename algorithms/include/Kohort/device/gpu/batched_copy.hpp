@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// The batched copy on GPUs. A scan gives each range's place on the path, and each team takes an
+// equal stretch of that. It brings a range for each thread to scratch at a time, and neighbouring
+// threads copy neighbouring steps.
+
+#include <Kohort/device/gpu/scan.hpp>
+#include <Kohort/device/impl/copy_ranges.hpp>
+#include <Kohort/thread/search.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+template <class Exec>
+class GpuBatchedCopy {
+  using Backend = BackendFor<Exec>;
+  static constexpr int threads = 256;
+
+ public:
+  struct Shared {
+    /// The step after each range's last.
+    std::int64_t ends[threads];
+    /// What to add to a step for its item's index in the input and in the output.
+    std::int64_t from[threads];
+    std::int64_t to[threads];
+  };
+
+  template <class Ranges, class Source, class Destination>
+  struct Kernel {
+    using T = typename Source::value_type;
+    using Plan = Kohort::Plan<Exec, Shape<threads, smaller(floor_power_of_two(32 / sizeof(T)), 8)>,
+                              SharedStep<Shared>>;
+    Ranges ranges;
+    const std::int64_t* ends;
+    Source source;
+    Destination destination;
+
+    KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
+      if (ranges.faults.any()) return;
+      const auto team = Plan::team(member);
+      auto& shared = shared_of<Shared>(team);
+      Stretch own =
+          Stretch::part(ends[ranges.count - 1], member.league_size(), member.league_rank());
+      const auto has_ended = [&](std::int64_t range) { return ends[range] <= own.begin; };
+      KOHORT_IMPL_NO_UNROLL
+      for (auto first = partition_point<std::int64_t, 4>(0, ranges.count, has_ended);
+           own.begin < own.end; first += threads) {
+        const int last = clamp_count(ranges.count - first, threads) - 1;
+        team.barrier();
+        if (const int i = team.rank(); i <= last) {
+          const CopyRange range = ranges[first + i];
+          shared.ends[i] = ends[first + i];
+          const std::int64_t begin = shared.ends[i] - 1 - range.length;
+          shared.from[i] = range.from - begin;
+          shared.to[i] = range.to - begin;
+        }
+        team.barrier();
+        const std::int64_t end = smaller(shared.ends[last], own.end);
+        copy_steps(team, shared, last, {own.begin, end});
+        own.begin = end;
+      }
+    }
+
+    /// The range in scratch, from `range` to `last`, to which a step belongs.
+    KOHORT_IMPL_FUNCTION static int range_of(const Shared& shared, int range, int last,
+                                             std::int64_t step) {
+      if (step < shared.ends[range]) return range;
+      return partition_point(range + 1, last,
+                             [&](int other) { return shared.ends[other] <= step; });
+    }
+
+    template <class Team>
+    KOHORT_IMPL_FUNCTION void copy_steps(const Team& team, const Shared& shared, int last,
+                                         Stretch steps) const {
+      KOHORT_IMPL_NO_UNROLL
+      for (int range = 0; steps.begin < steps.end;) {
+        range = range_of(shared, range, last, steps.begin);
+        const int left =
+            clamp_count(smaller(shared.ends[range] - 1, steps.end) - steps.begin, 1 << 30);
+        if (left >= Plan::tile_size) {
+          copy_long(team, source + (steps.begin + shared.from[range]),
+                    destination + (steps.begin + shared.to[range]), left);
+          steps.begin += left;
+        } else {
+          copy_mixed(shared, range, last, {steps.begin + team.rank(), steps.end});
+          steps.begin += Plan::tile_size;
+        }
+      }
+    }
+
+    /// One thread's steps of a tile that has several ranges.
+    KOHORT_IMPL_FUNCTION void copy_mixed(const Shared& shared, int range, int last,
+                                         const Stretch& steps) const {
+      int owners[Plan::items];
+      KOHORT_IMPL_UNROLL
+      for (int i = 0; i < Plan::items; ++i) {
+        const std::int64_t step = smaller(steps.begin + i * threads, steps.end - 1);
+        range = range_of(shared, range, last, step);
+        owners[i] =
+            step == steps.begin + i * threads && step != shared.ends[range] - 1 ? range : -1;
+      }
+      UninitializedArray<T, Plan::items> items;
+      KOHORT_IMPL_UNROLL
+      for (int i = 0; i < Plan::items; ++i) {
+        items.value[i] =
+            owners[i] < 0
+                ? blank<T>()
+                : read<Backend>(source, steps.begin + i * threads + shared.from[owners[i]]);
+      }
+      KOHORT_IMPL_UNROLL
+      for (int i = 0; i < Plan::items; ++i) {
+        if (owners[i] >= 0)
+          write<Backend>(destination, steps.begin + i * threads + shared.to[owners[i]],
+                         items.value[i]);
+      }
+    }
+
+    /// A part of one range, in wide accesses if both sides are aligned alike.
+    template <class Team>
+    KOHORT_IMPL_FUNCTION static void copy_long(const Team& team, const Source& from,
+                                               const Destination& to, int count) {
+      const auto get = [&](int i) { return read<Backend>(from, i); };
+      const auto put = [&](int i, const T& item) { write<Backend>(to, i, item); };
+      int done = 0;
+      if constexpr (Holds<Source, T> && Holds<Destination, T> && moves_as_bytes<T> &&
+                    widest_access % sizeof(T) == 0) {
+        constexpr int each = widest_access / sizeof(T);
+        const auto head = static_cast<int>((0 - reinterpret_cast<std::uintptr_t>(to.first)) %
+                                           widest_access / sizeof(T));
+        if (from.contiguous() && to.contiguous() && is_aligned(from.first + head, widest_access) &&
+            is_aligned(to.first + head, widest_access)) {
+          using Wide = Access<widest_access>;
+          const auto* wide_from = reinterpret_cast<const Wide*>(from.first + head);
+          auto* wide_to = reinterpret_cast<Wide*>(to.first + head);
+          if (team.rank() < head) put(team.rank(), get(team.rank()));
+          copy_in_batches<Wide>(
+              team, 0, (count - head) / each,
+              [&](int i) { return Backend::template load<Cache::normal>(wide_from + i); },
+              [&](int i, const Wide& bytes) {
+                Backend::template store<Cache::normal>(wide_to + i, bytes);
+              });
+          done = count - (count - head) % each;
+        }
+      }
+      copy_in_batches<T>(team, done, count, get, put);
+    }
+  };
+
+  GpuBatchedCopy(const Context<Exec>& context, Arena& arena, std::int64_t ranges)
+      : m_context(context),
+        m_ends(arena.take<std::int64_t>(ranges)),
+        m_scan(context, arena, ranges) {}
+
+  template <class Ranges, class Source, class Destination>
+  void run(const Ranges& ranges, const Source& source, const Destination& destination) const {
+    m_scan.template run<true>(computed<std::int64_t>(ranges), cursor<Backend>(m_ends), {}, Plus{});
+    // Only the device knows the path's length. Any number of teams is right.
+    const std::int64_t most_steps = smaller(ranges.room, std::int64_t{1} << 32U) + ranges.count;
+    launch_looping<4>(m_context, "copy", most_steps,
+                      Kernel<Ranges, Source, Destination>{ranges, m_ends, source, destination});
+  }
+
+ private:
+  const Context<Exec>& m_context;
+  std::int64_t* m_ends;
+  GpuScan<Exec, std::int64_t, Plus> m_scan;
+};
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl
