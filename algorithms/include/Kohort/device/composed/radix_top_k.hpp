@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// The first k numbers of a stable sort: a radix select, and a radix sort of what it found.
+
+#include <Kohort/device/cpu/radix_select.hpp>
+#include <Kohort/device/cpu/radix_sort.hpp>
+#include <Kohort/device/gpu/radix_select.hpp>
+#include <Kohort/device/gpu/radix_sort.hpp>
+#include <Kohort/device/impl/pair_copy.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+template <class Exec, class Order, class Key, class Value>
+class RadixTopK {
+  using Data = Pairs<MemoryCursor<Key, false>,
+                     std::conditional_t<has_values<Value>, MemoryCursor<Value, false>, NoValues>>;
+  /// So few keys are sorted sooner than selected.
+  static constexpr std::int64_t few = BackendFor<Exec>::is_gpu ? 4096 : 256;
+
+ public:
+  /// `k` is from 1 to `count`.
+  RadixTopK(const Context<Exec>& context, Arena& arena, std::int64_t count, std::int64_t k)
+      : m_context(context),
+        m_k(k),
+        m_sorted(count <= few ? count : k),
+        m_selects(m_sorted < count),
+        m_select(context, arena, m_selects ? count : 1, m_selects ? k : 1),
+        m_found(take_spare<Data>(arena, m_sorted)),
+        m_sort(context, arena, m_sorted) {}
+
+  template <class From, class To, class Compare>
+  void run(const From& from, const To& to, const Compare&) const {
+    m_selects ? m_select.run(from, m_found, m_k)
+              : copy_whole_pairs(m_context, "take", from, m_found, m_sorted);
+    if (m_sorted > 1) m_sort.run(m_found, all_bits<Key>());
+    copy_whole_pairs(m_context, "deliver", m_found, to, m_k);
+  }
+
+ private:
+  const Context<Exec>& m_context;
+  std::int64_t m_k;
+  std::int64_t m_sorted;
+  bool m_selects;
+  DispatchFor<Exec, GpuRadixSelect<Exec, Order, Key>, CpuRadixSelect<Exec, Order, Key>> m_select;
+  Data m_found;
+  DispatchFor<Exec, GpuRadixSort<Exec, Order, Data>, CpuRadixSort<Exec, Order, Data>> m_sort;
+};
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl
