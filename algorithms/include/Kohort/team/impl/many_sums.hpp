@@ -25,12 +25,16 @@ KOHORT_IMPL_FUNCTION T reduce_by_halves(const Group& group, T* values, int lanes
       const T even = values[i];
       const T odd = values[i + 1 < Count ? i + 1 : i];
       T kept = upper ? odd : even;
-      const T given = group.shuffle_xor(upper ? even : odd, Bit);
+      // A choice that is passed on by reference would put both values in memory.
+      const T spare = upper ? even : odd;
       if (Bit >= lanes) {
+        const T given = group.shuffle_xor(spare, Bit);
         if constexpr (is_commutative<Op, T>) {
           kept = static_cast<T>(op(kept, given));
         } else {
-          kept = static_cast<T>(op(upper ? given : kept, upper ? kept : given));
+          const T left = upper ? given : kept;
+          const T right = upper ? kept : given;
+          kept = static_cast<T>(op(left, right));
         }
       }
       values[i / 2] = kept;
@@ -49,7 +53,7 @@ KOHORT_IMPL_FUNCTION void reduce_columns(const TeamThreads<Member>& threads, T* 
   constexpr int slots = static_storage_bytes / (Count * sizeof(T)) - 1;
   const Subgroup<Backend, width, true> group(threads.lane_rank(), threads.lane_count());
   const int units = threads.lane_count() >> threads.unit_shift();
-  const int threads_in_units = (units << threads.unit_shift()) / threads.lanes();
+  const int threads_in_units = units * threads.whole_unit_size();
   const int rows = units + threads.size() - threads_in_units;
   const int unit = threads.lane_rank() >> threads.unit_shift();
   const int lane = threads.lane_rank() - (unit << threads.unit_shift());
@@ -78,6 +82,7 @@ KOHORT_IMPL_FUNCTION void reduce_columns(const TeamThreads<Member>& threads, T* 
     for (int column = threads.lane_rank(); column < Count; column += threads.lane_count()) {
       const int start = first == 0 ? 1 : 0;
       T total = table[start * Count + column];
+      KOHORT_IMPL_NO_UNROLL
       for (int row = start + 1; row <= filled; ++row)
         total = static_cast<T>(op(total, table[row * Count + column]));
       table[column] = total;

@@ -53,9 +53,10 @@ class TeamThreads {
   KOHORT_IMPL_FUNCTION int unit_start() const {
     return lane_rank() >> unit_shift() << (unit_shift() - m_shift);
   }
+  KOHORT_IMPL_FUNCTION int whole_unit_size() const { return 1 << (unit_shift() - m_shift); }
   /// The threads in the caller's unit.
   KOHORT_IMPL_FUNCTION int unit_size() const {
-    return smaller(size() - unit_start(), 1 << (unit_shift() - m_shift));
+    return smaller(size() - unit_start(), whole_unit_size());
   }
 
   /// Calls `work(subgroup)`, where a whole subgroup's shuffles have a constant mask.
