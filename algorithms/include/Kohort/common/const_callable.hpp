@@ -54,4 +54,16 @@ template <class Backend, class Function, class... Items>
 using ConstCallable =
     std::decay_t<decltype(const_callable<Backend, Items...>(std::declval<const Function&>()))>;
 
+/// A `const_callable` that is always an object. It stops the build if GPU code could not make the
+/// call.
+template <class Backend, class... Items, class Function>
+KOHORT_IMPL_FUNCTION decltype(auto) checked_callable(const Function& function) {
+  if constexpr (std::is_function_v<Function>) {
+    return ConstCallable<Backend, Function, Items...>{&function};
+  } else {
+    require_callable<Backend, const ConstCallable<Backend, Function, Items...>, const Items...>();
+    return const_callable<Backend, Items...>(function);
+  }
+}
+
 }  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -18,11 +18,11 @@ KOHORT_IMPL_FUNCTION auto adjacent_difference(const Caller& caller, const In& in
   KOHORT_IMPL_EXPECT_FUNCTION(adjacent_difference, op, Impl::ItemOf<In>, Impl::ItemOf<In>);
   using Backend = Impl::CallerBackend<Caller>;
   using Result = Impl::ItemOf<Out>;
-  Impl::require_team_callable<Caller, Op, Impl::ItemOf<In>, Impl::ItemOf<In>>();
+  const auto& difference = Impl::team_callable<Caller, Impl::ItemOf<In>, Impl::ItemOf<In>>(op);
   return Impl::team_generate(caller, in, out, [&](const auto& source, std::int64_t i) {
     const auto item = Impl::read<Backend>(source, i);
     return i == 0 ? static_cast<Result>(item)
-                  : static_cast<Result>(op(item, Impl::read<Backend>(source, i - 1)));
+                  : static_cast<Result>(difference(item, Impl::read<Backend>(source, i - 1)));
   });
 }
 

@@ -3,6 +3,7 @@
 
 // Lending the team algorithms the caller's scratch, in place of their static buffer.
 
+#include <Kohort/common/const_callable.hpp>
 #include <Kohort/concepts.hpp>
 #include <Kohort/team.hpp>
 
@@ -69,6 +70,15 @@ KOHORT_IMPL_FUNCTION const auto& member_of(const Caller& caller) {
 
 template <class Caller>
 using CallerBackend = BackendOf<std::decay_t<decltype(member_of(std::declval<Caller>()))>>;
+
+/// A user's function as a team's threads call it, on const `Items`.
+template <class Caller, class... Items, class Function>
+KOHORT_IMPL_FUNCTION decltype(auto) team_callable(const Function& function) {
+  return checked_callable<CallerBackend<Caller>, Items...>(function);
+}
+
+template <class Caller, class Function, class... Items>
+using TeamCallable = ConstCallable<CallerBackend<Caller>, Function, Items...>;
 
 template <Concepts::TeamCaller Caller>
 KOHORT_IMPL_FUNCTION char* buffer_of([[maybe_unused]] const Caller& caller) {

@@ -46,14 +46,15 @@ KOHORT_IMPL_FUNCTION auto reduce_by_key(const Caller& caller, const Keys& keys,
     if (i + 1 == count || is_head(i + 1)) value_output.put(through.heads - 1, through.value);
   });
   const std::int64_t runs =
-      Impl::with_strategy(caller, [&](const auto& strategy) KOHORT_IMPL_INLINE_LAMBDA {
-        const Impl::Partial<Summary, Impl::SegmentedOp<Op>> none;
-        return strategy
-            .template scan<true>(count, summaries, Identity{}, results, none,
-                                 Impl::SegmentedOp<Op>{op})
-            .value()
-            .heads;
-      });
+      Impl::with_strategy<true, Impl::takes_fast_path<Caller, Summary, Summary>>(
+          caller, [&](const auto& strategy) KOHORT_IMPL_INLINE_LAMBDA {
+            const Impl::Partial<Summary, Impl::SegmentedOp<Op>> none;
+            return strategy
+                .template scan<true>(count, summaries, Identity{}, results, none,
+                                     Impl::SegmentedOp<Op>{op})
+                .value()
+                .heads;
+          });
   const auto written_keys = Impl::team_place(caller, keys_out, runs);
   const auto written_values = Impl::team_place(caller, values_out, runs);
   Impl::check_apart(source, count, written_keys, runs);

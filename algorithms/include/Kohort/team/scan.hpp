@@ -8,20 +8,23 @@
 namespace Kohort::inline KOHORT_MODE {
 namespace Impl {
 
-template <bool Inclusive, class Caller, class Items, class Output, class T, class Op,
-          class Transform>
+/// There is one `initial`, or none.
+template <bool Inclusive, class T, class Caller, class Items, class Output, class Op,
+          class Transform, class... Initial>
 KOHORT_IMPL_FUNCTION auto team_scan(const Caller& caller, const Items& items, const Output& output,
-                                    const Partial<T, Op>& prefix, const Op& op,
-                                    const Transform& transform) {
-  require_team_callable<Caller, Op, T, T>();
-  require_team_callable<Caller, Transform, ItemOf<Items>>();
+                                    const Op& op, const Transform& transform,
+                                    const Initial&... initial) {
+  const auto& combine = team_callable<Caller, T, T>(op);
+  const auto& term = team_callable<Caller, ItemOf<Items>>(transform);
+  const auto prefix = Partial<T, TeamCallable<Caller, Op, T, T>>(initial...);
   const std::int64_t count = length(items);
   const auto source = team_input(caller, items);
   const auto destination = team_place(caller, output, count);
   check_apart(source, count, destination, count, true);
-  with_strategy(caller, [&](const auto& strategy) KOHORT_IMPL_INLINE_LAMBDA {
-    strategy.template scan<Inclusive>(count, source, transform, destination, prefix, op);
-  });
+  with_strategy<true, takes_fast_path<Caller, ItemOf<Items>, T>>(
+      caller, [&](const auto& strategy) KOHORT_IMPL_INLINE_LAMBDA {
+        strategy.template scan<Inclusive>(count, source, term, destination, prefix, combine);
+      });
   return iterator_at(output, count);
 }
 
@@ -38,9 +41,13 @@ KOHORT_IMPL_FUNCTION auto transform_inclusive_scan(const Caller& caller, const I
   KOHORT_IMPL_EXPECT_INPUT(transform_inclusive_scan, in);
   KOHORT_IMPL_EXPECT_OUTPUT(transform_inclusive_scan, out);
   KOHORT_IMPL_EXPECT_FUNCTION(transform_inclusive_scan, transform, Impl::ItemOf<In>);
-  using T = typename Impl::ScanSum<Op, Transform, Impl::ItemOf<In>>::type;
+  using Item = Impl::ItemOf<In>;
+  using Apply = Impl::TeamCallable<Caller, Transform, Item>;
+  using Term = std::decay_t<std::invoke_result_t<const Apply&, const Item&>>;
+  KOHORT_IMPL_EXPECT_FUNCTION(transform_inclusive_scan, op, Term, Term);
+  using T = typename Impl::ScanSum<Impl::TeamCallable<Caller, Op, Term, Term>, Apply, Item>::type;
   KOHORT_IMPL_EXPECT_FUNCTION(transform_inclusive_scan, op, T, T);
-  return Impl::team_scan<true>(caller, in, out, Impl::Partial<T, Op>(), op, transform);
+  return Impl::team_scan<true, T>(caller, in, out, op, transform);
 }
 
 /// An `inclusive_scan` of `transform(item)` for each item, after `initial` and in its type.
@@ -54,7 +61,7 @@ KOHORT_IMPL_FUNCTION auto transform_inclusive_scan(const Caller& caller, const I
   KOHORT_IMPL_EXPECT_INITIAL(transform_inclusive_scan, initial);
   KOHORT_IMPL_EXPECT_FUNCTION(transform_inclusive_scan, op, T, T);
   KOHORT_IMPL_EXPECT_FUNCTION(transform_inclusive_scan, transform, Impl::ItemOf<In>);
-  return Impl::team_scan<true>(caller, in, out, Impl::Partial<T, Op>(initial), op, transform);
+  return Impl::team_scan<true, T>(caller, in, out, op, transform, initial);
 }
 
 /// @overload
@@ -77,7 +84,7 @@ KOHORT_IMPL_FUNCTION auto transform_exclusive_scan(const Caller& caller, const I
   KOHORT_IMPL_EXPECT_INITIAL(transform_exclusive_scan, initial);
   KOHORT_IMPL_EXPECT_FUNCTION(transform_exclusive_scan, op, T, T);
   KOHORT_IMPL_EXPECT_FUNCTION(transform_exclusive_scan, transform, Impl::ItemOf<In>);
-  return Impl::team_scan<false>(caller, in, out, Impl::Partial<T, Op>(initial), op, transform);
+  return Impl::team_scan<false, T>(caller, in, out, op, transform, initial);
 }
 
 /// @overload

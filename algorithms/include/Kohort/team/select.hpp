@@ -14,9 +14,10 @@ KOHORT_IMPL_FUNCTION std::int64_t team_select(const Caller& caller, const Items&
                                               bool in_place, const Rule& rule, const Accept& accept,
                                               const Reject& reject = {}) {
   const auto source = team_input(caller, items);
-  return with_strategy(caller, [&](const auto& strategy) KOHORT_IMPL_INLINE_LAMBDA {
-    return strategy.select(length(items), source, in_place, rule, accept, reject);
-  });
+  return with_strategy<true, is_plain_item<ItemOf<Items>>>(
+      caller, [&](const auto& strategy) KOHORT_IMPL_INLINE_LAMBDA {
+        return strategy.select(length(items), source, in_place, rule, accept, reject);
+      });
 }
 
 /// The end of an output to which a selection from `items` wrote `count` of them.
@@ -37,8 +38,14 @@ KOHORT_IMPL_FUNCTION auto team_copy_kept(const Caller& caller, const Items& item
 template <class Caller, class Items, class Rule>
 KOHORT_IMPL_FUNCTION auto team_compact(const Caller& caller, const Items& items, const Rule& rule) {
   const auto own = team_input(caller, items);
-  const MoveToRank<CallerBackend<Caller>, decltype(own)> accept{own};
-  return iterator_at(items, team_select(caller, items, true, rule, accept));
+  if constexpr (is_plain_item<ItemOf<Items>>) {
+    const MoveToRank<CallerBackend<Caller>, decltype(own)> accept{own};
+    return iterator_at(items, team_select(caller, items, true, rule, accept));
+  } else {
+    enter_together(member_of(caller));
+    const GeneralStrategy team(member_of(caller), buffer_if_any(caller));
+    return iterator_at(items, team.compact(length(items), own, rule));
+  }
 }
 
 }  // namespace Impl
@@ -54,8 +61,9 @@ KOHORT_IMPL_FUNCTION auto copy_if(const Caller& caller, const In& in, const Out&
   KOHORT_IMPL_EXPECT_INPUT(copy_if, in);
   KOHORT_IMPL_EXPECT_OUTPUT(copy_if, out);
   KOHORT_IMPL_EXPECT_FUNCTION(copy_if, predicate, Impl::ItemOf<In>);
-  return Impl::team_copy_kept(caller, in, out,
-                              Impl::Passes<Impl::CallerBackend<Caller>, Predicate>{predicate});
+  return Impl::team_copy_kept(
+      caller, in, out,
+      Impl::passing_rule<Impl::CallerBackend<Caller>, Impl::ItemOf<In>>(predicate));
 }
 
 /// @overload
@@ -73,8 +81,9 @@ KOHORT_IMPL_FUNCTION auto remove_if(const Caller& caller, const Items& items,
                                     const Predicate& predicate) {
   KOHORT_IMPL_EXPECT_OUTPUT(remove_if, items);
   KOHORT_IMPL_EXPECT_FUNCTION(remove_if, predicate, Impl::ItemOf<Items>);
-  return Impl::team_compact(caller, items,
-                            Impl::Passes<Impl::CallerBackend<Caller>, Predicate, false>{predicate});
+  return Impl::team_compact(
+      caller, items,
+      Impl::passing_rule<Impl::CallerBackend<Caller>, Impl::ItemOf<Items>, false>(predicate));
 }
 
 /// @overload
@@ -91,8 +100,8 @@ KOHORT_IMPL_FUNCTION auto unique(const Caller& caller, const Items& items,
                                  const Equal& equal = {}) {
   KOHORT_IMPL_EXPECT_OUTPUT(unique, items);
   KOHORT_IMPL_EXPECT_FUNCTION(unique, equal, Impl::ItemOf<Items>, Impl::ItemOf<Items>);
-  return Impl::team_compact(caller, items,
-                            Impl::BeginsRun<Impl::CallerBackend<Caller>, Equal>{equal});
+  return Impl::team_compact(
+      caller, items, Impl::run_rule<Impl::CallerBackend<Caller>, Impl::ItemOf<Items>>(equal));
 }
 
 /// @overload
@@ -113,7 +122,7 @@ KOHORT_IMPL_FUNCTION auto unique_copy(const Caller& caller, const In& in, const 
   KOHORT_IMPL_EXPECT_OUTPUT(unique_copy, out);
   KOHORT_IMPL_EXPECT_FUNCTION(unique_copy, equal, Impl::ItemOf<In>, Impl::ItemOf<In>);
   return Impl::team_copy_kept(caller, in, out,
-                              Impl::BeginsRun<Impl::CallerBackend<Caller>, Equal>{equal});
+                              Impl::run_rule<Impl::CallerBackend<Caller>, Impl::ItemOf<In>>(equal));
 }
 
 /// @overload
@@ -136,7 +145,7 @@ KOHORT_IMPL_FUNCTION auto partition_copy(const Caller& caller, const In& in, con
   KOHORT_IMPL_EXPECT_FUNCTION(partition_copy, predicate, Impl::ItemOf<In>);
   using Backend = Impl::CallerBackend<Caller>;
   const std::int64_t count =
-      Impl::team_select(caller, in, false, Impl::Passes<Backend, Predicate>{predicate},
+      Impl::team_select(caller, in, false, Impl::passing_rule<Backend, Impl::ItemOf<In>>(predicate),
                         Impl::write_at_rank<Backend>(passed), Impl::write_at_rank<Backend>(failed));
   return Kokkos::make_pair(Impl::output_end(caller, in, passed, count),
                            Impl::output_end(caller, in, failed, Impl::length(in) - count));

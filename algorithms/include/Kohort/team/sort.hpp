@@ -9,6 +9,18 @@
 #include <Kohort/thread/sort.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
+namespace Concepts {
+
+/// A View, or what has the `non_const_value_type`, `extent` and call of one, as a DynRankView has.
+template <class T>
+concept ViewLike = View<T> || requires(const T& view) {
+  typename T::non_const_value_type;
+  view.extent(0);
+  view(0);
+};
+
+}  // namespace Concepts
+
 namespace Impl {
 
 /// Sorts with one thread that has no visible vector lanes.
@@ -32,7 +44,12 @@ KOHORT_IMPL_FUNCTION void team_sort(const Caller& caller, const Keys& keys, cons
   const auto& member = member_of(caller);
   const auto in = sort_input<Compare>(caller, keys, values);
   enter_together(member);
-  if constexpr (!Backend::is_gpu) {
+  if constexpr (!are_plain_pairs<decltype(in.data)>) {
+    const GeneralStrategy team(member, nullptr);
+    sort_by_swaps<Backend>(in.data, in.count, compare,
+                           [&](std::int64_t count, const auto& visit)
+                               KOHORT_IMPL_INLINE_LAMBDA { team.for_each(count, visit); });
+  } else if constexpr (!Backend::is_gpu) {
     // One thread's radix or merge sort outruns a network shared among a CPU team's few.
     if (member.team_rank() == 0) sort_alone(member, in.data, in.count, compare);
     Backend::barrier(member);
@@ -52,7 +69,13 @@ KOHORT_IMPL_FUNCTION void thread_sort(const Member& member, const Keys& keys, co
                                       const Compare& compare) {
   using Backend = BackendOf<Member>;
   const auto in = sort_input<Compare>(member, keys, values);
-  if constexpr (Backend::has_varying_width) {
+  if constexpr (!are_plain_pairs<decltype(in.data)>) {
+    sync_lanes(member);
+    sort_by_swaps<Backend>(in.data, in.count, compare,
+                           [&](std::int64_t count, const auto& visit) KOHORT_IMPL_INLINE_LAMBDA {
+                             for_each_in_lanes(member, count, visit);
+                           });
+  } else if constexpr (Backend::has_varying_width) {
     // Lanes beyond the first subgroup of a long vector wait for it, in lockstep.
     require_subgroups(member);
     const int lanes = Backend::vector_length(member);
@@ -74,50 +97,58 @@ KOHORT_IMPL_FUNCTION void thread_sort(const Member& member, const Keys& keys, co
 
 /// Sorts up to 2^30 keys, not stably. `compare` must be a strict weak order. Needs no scratch, but
 /// 64 KiB of stack on a CPU.
-template <Concepts::TeamCaller Caller, Concepts::View Keys, class Compare = Less>
+template <Concepts::TeamCaller Caller, Concepts::ViewLike Keys, class Compare = Less>
 KOHORT_IMPL_FUNCTION void sort_team(const Caller& caller, const Keys& keys,
                                     const Compare& compare = {}) {
   KOHORT_IMPL_EXPECT_OUTPUT(sort_team, keys);
   KOHORT_IMPL_EXPECT(!Concepts::View<Compare>, sort_team, compare,
                      "is a View; to move values with their keys, call sort_by_key_team");
-  KOHORT_IMPL_EXPECT_FUNCTION(sort_team, compare, Impl::ItemOf<Keys>, Impl::ItemOf<Keys>);
-  Impl::team_sort(caller, keys, Impl::NoValues{}, compare);
+  using Key = typename Keys::non_const_value_type;
+  KOHORT_IMPL_EXPECT_FUNCTION(sort_team, compare, Key, Key);
+  Impl::team_sort(caller, Impl::as_sequence(keys), Impl::NoValues{},
+                  Impl::team_callable<Caller, Key, Key>(compare));
 }
 
 /// A `sort_team` that moves each value with its key. It aborts if there are fewer values than keys.
 /// Needs no scratch, but 64 KiB of stack on a CPU.
-template <Concepts::TeamCaller Caller, Concepts::View Keys, Concepts::View Values,
+template <Concepts::TeamCaller Caller, Concepts::ViewLike Keys, Concepts::ViewLike Values,
           class Compare = Less>
 KOHORT_IMPL_FUNCTION void sort_by_key_team(const Caller& caller, const Keys& keys,
                                            const Values& values, const Compare& compare = {}) {
   KOHORT_IMPL_EXPECT_OUTPUT(sort_by_key_team, keys);
   KOHORT_IMPL_EXPECT_OUTPUT(sort_by_key_team, values);
-  KOHORT_IMPL_EXPECT_FUNCTION(sort_by_key_team, compare, Impl::ItemOf<Keys>, Impl::ItemOf<Keys>);
-  Impl::team_sort(caller, keys, values, compare);
+  using Key = typename Keys::non_const_value_type;
+  KOHORT_IMPL_EXPECT_FUNCTION(sort_by_key_team, compare, Key, Key);
+  Impl::team_sort(caller, Impl::as_sequence(keys), Impl::as_sequence(values),
+                  Impl::team_callable<Caller, Key, Key>(compare));
 }
 
 /// A `sort_team` by one thread. One thread calls, with all its vector lanes, whatever the team's
 /// other threads do. Needs no scratch, but 64 KiB of stack on a CPU.
-template <Concepts::TeamMember Caller, Concepts::View Keys, class Compare = Less>
+template <Concepts::TeamMember Caller, Concepts::ViewLike Keys, class Compare = Less>
 KOHORT_IMPL_FUNCTION void sort_thread(const Caller& member, const Keys& keys,
                                       const Compare& compare = {}) {
   KOHORT_IMPL_EXPECT_OUTPUT(sort_thread, keys);
   KOHORT_IMPL_EXPECT(!Concepts::View<Compare>, sort_thread, compare,
                      "is a View; to move values with their keys, call sort_by_key_thread");
-  KOHORT_IMPL_EXPECT_FUNCTION(sort_thread, compare, Impl::ItemOf<Keys>, Impl::ItemOf<Keys>);
-  Impl::thread_sort(member, keys, Impl::NoValues{}, compare);
+  using Key = typename Keys::non_const_value_type;
+  KOHORT_IMPL_EXPECT_FUNCTION(sort_thread, compare, Key, Key);
+  Impl::thread_sort(member, Impl::as_sequence(keys), Impl::NoValues{},
+                    Impl::team_callable<Caller, Key, Key>(compare));
 }
 
 /// A `sort_by_key_team` by one thread. One thread calls, with all its vector lanes, whatever the
 /// team's other threads do. Needs no scratch, but 64 KiB of stack on a CPU.
-template <Concepts::TeamMember Caller, Concepts::View Keys, Concepts::View Values,
+template <Concepts::TeamMember Caller, Concepts::ViewLike Keys, Concepts::ViewLike Values,
           class Compare = Less>
 KOHORT_IMPL_FUNCTION void sort_by_key_thread(const Caller& member, const Keys& keys,
                                              const Values& values, const Compare& compare = {}) {
   KOHORT_IMPL_EXPECT_OUTPUT(sort_by_key_thread, keys);
   KOHORT_IMPL_EXPECT_OUTPUT(sort_by_key_thread, values);
-  KOHORT_IMPL_EXPECT_FUNCTION(sort_by_key_thread, compare, Impl::ItemOf<Keys>, Impl::ItemOf<Keys>);
-  Impl::thread_sort(member, keys, values, compare);
+  using Key = typename Keys::non_const_value_type;
+  KOHORT_IMPL_EXPECT_FUNCTION(sort_by_key_thread, compare, Key, Key);
+  Impl::thread_sort(member, Impl::as_sequence(keys), Impl::as_sequence(values),
+                    Impl::team_callable<Caller, Key, Key>(compare));
 }
 
 }  // namespace Kohort::inline KOHORT_MODE

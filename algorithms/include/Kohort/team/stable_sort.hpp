@@ -132,6 +132,10 @@ KOHORT_IMPL_FUNCTION void team_stable_sort(const Caller& caller, const Keys& key
   const auto in = sort_input<Compare>(caller, keys, values);
   using Key = typename decltype(in.data)::Key;
   using Value = typename decltype(in.data)::Value;
+  static_assert(
+      are_plain_pairs<decltype(in.data)>,
+      "Kohort's stable sorts move items as bytes; use trivially copyable keys and values, "
+      "or specialise Kohort::moves_as_bytes");
   constexpr std::size_t alignment = spare_alignment<Key, Value>;
   const std::size_t needed = stable_sort_scratch_size<Key, Value>(in.count);
   char* seams = borrow(scratch, needed, alignment);
@@ -181,7 +185,9 @@ KOHORT_IMPL_FUNCTION void stable_sort_team(const Caller& caller, const Keys& key
                                            const Scratch& scratch, const Compare& compare = {}) {
   KOHORT_IMPL_EXPECT_OUTPUT(stable_sort_team, keys);
   KOHORT_IMPL_EXPECT_FUNCTION(stable_sort_team, compare, Impl::ItemOf<Keys>, Impl::ItemOf<Keys>);
-  Impl::team_stable_sort(caller, keys, Impl::NoValues{}, scratch, compare);
+  Impl::team_stable_sort(
+      caller, keys, Impl::NoValues{}, scratch,
+      Impl::team_callable<Caller, Impl::ItemOf<Keys>, Impl::ItemOf<Keys>>(compare));
 }
 
 /// A `stable_sort_team` that moves each value with its key. Needs `scratch` of
@@ -195,7 +201,9 @@ KOHORT_IMPL_FUNCTION void stable_sort_by_key_team(const Caller& caller, const Ke
   KOHORT_IMPL_EXPECT_OUTPUT(stable_sort_by_key_team, values);
   KOHORT_IMPL_EXPECT_FUNCTION(stable_sort_by_key_team, compare, Impl::ItemOf<Keys>,
                               Impl::ItemOf<Keys>);
-  Impl::team_stable_sort(caller, keys, values, scratch, compare);
+  Impl::team_stable_sort(
+      caller, keys, values, scratch,
+      Impl::team_callable<Caller, Impl::ItemOf<Keys>, Impl::ItemOf<Keys>>(compare));
 }
 
 }  // namespace Kohort::inline KOHORT_MODE

@@ -6,7 +6,6 @@
 // `rank`s. Operands keep that order, so an operator need only be associative. These calls are no
 // barrier. Needs the static buffer on a GPU, unless `with_team_buffer` lends it scratch.
 
-#include <Kohort/common/const_callable.hpp>
 #include <Kohort/common/expect.hpp>
 #include <Kohort/reducers.hpp>
 #include <Kohort/team/impl/many_sums.hpp>
@@ -23,13 +22,6 @@ struct Scanned {
 };
 
 namespace Impl {
-
-template <class Caller, class T, class Op>
-KOHORT_IMPL_FUNCTION decltype(auto) operator_on(const Op& op) {
-  using Backend = CallerBackend<Caller>;
-  require_callable<Backend, const ConstCallable<Backend, Op, T, T>, const T, const T>();
-  return const_callable<Backend, T, T>(op);
-}
 
 template <bool Scans, class Caller, class T, class Op>
 KOHORT_IMPL_FUNCTION SubgroupTotals<T, Op> combine_threads(const Caller& caller, const T& value,
@@ -49,7 +41,7 @@ KOHORT_IMPL_FUNCTION void team_reduce_array(const Caller& caller, T* values, con
     team_reduce_array<Count>(caller, values, operator_of(op));
   } else {
     KOHORT_IMPL_EXPECT_FUNCTION(team_reduce_each, op, T, T);
-    reduce_each<Count>(threads_of(caller), values, operator_on<Caller, T>(op));
+    reduce_each<Count>(threads_of(caller), values, team_callable<Caller, T, T>(op));
     release_buffer(caller);
   }
 }
@@ -63,7 +55,8 @@ KOHORT_IMPL_FUNCTION T team_reduce(const Caller& caller, const T& value, const O
   KOHORT_IMPL_EXPECT(!Concepts::View<T>, team_reduce, value,
                      "is a View; to combine its items, call reduce");
   KOHORT_IMPL_EXPECT_FUNCTION(team_reduce, op, T, T);
-  return Impl::combine_threads<false>(caller, value, Impl::operator_on<Caller, T>(op)).all.value();
+  return Impl::combine_threads<false>(caller, value, Impl::team_callable<Caller, T, T>(op))
+      .all.value();
 }
 
 /// The same with a Kokkos reducer such as `Kokkos::Max<int>(largest)`, which also gets the result.
@@ -105,7 +98,7 @@ KOHORT_IMPL_FUNCTION Scanned<T> team_inclusive_scan(const Caller& caller, const 
   KOHORT_IMPL_EXPECT(!Concepts::View<T>, team_inclusive_scan, value,
                      "is a View; to scan its items, call inclusive_scan");
   KOHORT_IMPL_EXPECT_FUNCTION(team_inclusive_scan, op, T, T);
-  const auto& combine = Impl::operator_on<Caller, T>(op);
+  const auto& combine = Impl::team_callable<Caller, T, T>(op);
   auto sums = Impl::combine_threads<true>(caller, value, combine);
   sums.before.add(value, combine);
   return {sums.before.value(), sums.all.value()};
@@ -132,7 +125,7 @@ KOHORT_IMPL_FUNCTION Scanned<T> team_exclusive_scan(const Caller& caller, const 
                      "is a View; to scan its items, call exclusive_scan");
   KOHORT_IMPL_EXPECT_INITIAL(team_exclusive_scan, initial);
   KOHORT_IMPL_EXPECT_FUNCTION(team_exclusive_scan, op, T, T);
-  const auto& combine = Impl::operator_on<Caller, T>(op);
+  const auto& combine = Impl::team_callable<Caller, T, T>(op);
   const auto sums = Impl::combine_threads<true>(caller, static_cast<T>(value), combine);
   decltype(sums.all) prefix(initial);
   auto total = prefix;

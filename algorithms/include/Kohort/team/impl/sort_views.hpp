@@ -8,6 +8,28 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
+/// What is indexed as a View of rank 1 is, such as a DynRankView.
+template <class View>
+struct ByCall {
+  using value_type = typename View::non_const_value_type;
+  const View& view;
+
+  KOHORT_IMPL_FUNCTION decltype(auto) operator[](std::int64_t index) const { return view(index); }
+};
+
+template <class Items>
+KOHORT_IMPL_FUNCTION decltype(auto) as_sequence(const Items& items) {
+  if constexpr (Sequence<Items>) {
+    return items;
+  } else {
+    return IteratorRange<ByCall<Items>>{{items}, static_cast<std::int64_t>(items.extent(0))};
+  }
+}
+
+template <class Data>
+inline constexpr bool are_plain_pairs =
+    is_plain_item<typename Data::Key>&& is_plain_item<typename Data::Value>;
+
 template <class Data>
 struct SortInput {
   Data data;
@@ -18,9 +40,6 @@ struct SortInput {
 /// together.
 template <class Compare, class Caller, class Keys, class Values>
 KOHORT_IMPL_FUNCTION auto sort_input(const Caller& caller, const Keys& keys, const Values& values) {
-  static_assert(moves_as_bytes<ItemOf<Keys>> &&
-                    moves_as_bytes<ItemOf<std::conditional_t<has_values<Values>, Values, Keys>>>,
-                "Kohort's sorts move items as bytes; use trivially copyable keys and values");
   require_comparator<Compare, ItemOf<Keys>>();
   require_team_callable<Caller, Compare, ItemOf<Keys>, ItemOf<Keys>>();
   constexpr std::int64_t most = 1 << 30;

@@ -7,6 +7,7 @@
 #include <Kohort/common/item_limit.hpp>
 #include <Kohort/team/buffer.hpp>
 #include <Kohort/team/impl/chunk_strategy.hpp>
+#include <Kohort/team/impl/general_strategy.hpp>
 #include <Kohort/team/impl/subgroup_strategy.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
@@ -19,32 +20,44 @@ KOHORT_IMPL_FUNCTION void enter_together(const Member& member) {
   if (Backend::is_gpu || Backend::thread_count(member) > 1) Backend::barrier(member);
 }
 
+/// Whether the fast strategies take items of this type, and sums.
+template <class Caller, class Item, class Sum = int>
+inline constexpr bool takes_fast_path = is_plain_item<Item>&& is_plain_item<Sum> &&
+                                        (CallerBackend<Caller>::width == 1 ||
+                                         fits_team_buffer<Sum>);
+
 /// Returns `work(strategy)` for the strategy that suits the team. Work that never reduces, scans or
 /// selects says so with `Buffered`, and then adds no static buffer to the kernel.
-template <bool Buffered = true, Concepts::TeamCaller Caller, class Work>
+template <bool Buffered = true, bool Fast = true, Concepts::TeamCaller Caller, class Work>
 KOHORT_IMPL_FUNCTION auto with_strategy(const Caller& caller, const Work& work) {
   using Backend = CallerBackend<Caller>;
   const auto& member = member_of(caller);
   enter_together(member);
-  if constexpr (Backend::width > 1) {
-    if (Backend::thread_count(member) >= Backend::width) {
-      char* buffer = nullptr;
-      if constexpr (Buffered) buffer = buffer_of(caller);
-      return work(SubgroupStrategy(member, buffer));
+  if constexpr (!Fast) {
+    char* buffer = nullptr;
+    if constexpr (Buffered) buffer = buffer_if_any(caller);
+    return work(GeneralStrategy(member, buffer));
+  } else {
+    if constexpr (Backend::width > 1) {
+      if (Backend::thread_count(member) >= Backend::width) {
+        char* buffer = nullptr;
+        if constexpr (Buffered) buffer = buffer_of(caller);
+        return work(SubgroupStrategy(member, buffer));
+      }
     }
+    return work(ChunkStrategy(member));
   }
-  return work(ChunkStrategy(member));
 }
 
 /// The combination of `item(i)` for `count` items.
 template <class T, class Caller, class Item, class Op>
 KOHORT_IMPL_FUNCTION Partial<T, Op> team_total(const Caller& caller, std::int64_t count,
                                                const Item& item, const Op& op) {
-  auto total = with_strategy(caller, [&](const auto& strategy) KOHORT_IMPL_INLINE_LAMBDA {
-    return strategy.template reduce<T>(count, item, op);
-  });
-  // The caller's scratch must be free on return. The static buffer is next used after a barrier.
-  if constexpr (has_buffer<Caller>) enter_together(caller.member);
+  auto total = with_strategy<true, takes_fast_path<Caller, T, T>>(
+      caller, [&](const auto& strategy) KOHORT_IMPL_INLINE_LAMBDA {
+        return strategy.template reduce<T>(count, item, op);
+      });
+  release_buffer(caller);
   return total;
 }
 
@@ -60,14 +73,34 @@ KOHORT_IMPL_FUNCTION auto team_input(const Caller&, const Items& items) {
 }
 
 /// A cursor on an output or second input that must hold `count` items.
-template <class Caller, class Items>
-KOHORT_IMPL_FUNCTION auto team_place(const Caller&, const Items& items, std::int64_t count) {
+template <class Backend, class Items>
+KOHORT_IMPL_FUNCTION auto sized_cursor(const Items& items, std::int64_t count) {
   static_assert(FitsStack<ItemOf<Items>>::value);
   if (capacity(items) < count) {
     KOHORT_IMPL_FAIL("Kohort: a team algorithm needs a View of {} items, but it has {}", count,
                      capacity(items));
   }
-  return cursor_on<CallerBackend<Caller>>(items, count);
+  return cursor_on<Backend>(items, count);
+}
+
+template <class Caller, class Items>
+KOHORT_IMPL_FUNCTION auto team_place(const Caller&, const Items& items, std::int64_t count) {
+  return sized_cursor<CallerBackend<Caller>>(items, count);
+}
+
+/// The back end of calls with no member: plain accesses, and functions that a GPU can call.
+using LoneThread = PortableBackend<true>;
+
+template <class Backend, class T, bool Wanted = true, class Predicate>
+KOHORT_IMPL_FUNCTION auto passing_rule(const Predicate& predicate) {
+  return Passes<Backend, ConstCallable<Backend, Predicate, T>, Wanted>{
+      const_callable<Backend, T>(predicate)};
+}
+
+template <class Backend, class T, class Equal>
+KOHORT_IMPL_FUNCTION auto run_rule(const Equal& equal) {
+  return BeginsRun<Backend, ConstCallable<Backend, Equal, T, T>>{
+      const_callable<Backend, T, T>(equal)};
 }
 
 /// In checked mode, aborts if an output shares memory with its input, other than exactly where
@@ -91,7 +124,8 @@ KOHORT_IMPL_FUNCTION auto team_fill(const Caller& caller, const Items& items, co
   const auto source = team_input(caller, items);
   const auto destination = team_place(caller, output, count);
   check_apart(source, count, destination, count);
-  with_strategy<false>(caller, [&](const auto& strategy) KOHORT_IMPL_INLINE_LAMBDA {
+  constexpr bool fast = is_plain_item<ItemOf<Items>> && is_plain_item<ItemOf<Output>>;
+  with_strategy<false, fast>(caller, [&](const auto& strategy) KOHORT_IMPL_INLINE_LAMBDA {
     work(strategy, count, source, destination);
   });
   return iterator_at(output, count);

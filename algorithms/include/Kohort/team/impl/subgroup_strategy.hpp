@@ -144,10 +144,7 @@ class SubgroupStrategy {
   /// The buffer holds one `T` for each.
   template <class T>
   KOHORT_IMPL_FUNCTION int working_subgroups() const {
-    static_assert(
-        sizeof(T) <= static_storage_bytes && alignof(T) <= static_storage_alignment,
-        "Kohort: team algorithms combine values of at most 2048 bytes, aligned to at most "
-        "64; use the tile algorithms");
+    static_assert(sizeof(T) <= static_storage_bytes && alignof(T) <= static_storage_alignment);
     return smaller(whole_subgroups(), static_storage_bytes / sizeof(T));
   }
 
