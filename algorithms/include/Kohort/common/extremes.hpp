@@ -43,6 +43,16 @@ struct PickExtremes {
     low.improve(best.smallest, later.smallest);
     high.improve(best.largest, later.largest);
   }
+
+  /// Whether a later number is sure to change nothing.
+  template <class T>
+    requires(std::is_arithmetic_v<T>)
+  KOHORT_IMPL_FUNCTION bool ignores(const Extremes<T>& best,
+                                    const Located<T, std::int64_t>& later) const {
+    const bool is_lower = low.compare(later.value, best.smallest.value);
+    const bool is_below_largest = low.compare(later.value, best.largest.value);
+    return !is_lower && is_below_largest;
+  }
 };
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -27,9 +27,20 @@ Partial<T, Op> reduce_stretch(Stretch stretch, const Item& item, const Op& op,
       stretch.begin += rows * lanes;
     }
   }
-  in_pieces(
-      stretch, [&](const Stretch& piece) { total.add(serial_reduce<T>(piece, item, op), op); },
-      sources...);
+  const auto add_piece = [&](const Stretch& piece) {
+    // Most pieces hold no new extreme, and a test for that vectorises.
+    if constexpr (requires { op.ignores(total.value(), item(0)); }) {
+      if (piece.begin != stretch.begin) {
+        const T best = total.value();
+        int matters = 0;
+        for (std::int64_t i = piece.begin; i < piece.end; ++i)
+          matters |= op.ignores(best, item(i)) ? 0 : 1;
+        if (matters == 0) return;
+      }
+    }
+    total.add(serial_reduce<T>(piece, item, op), op);
+  };
+  in_pieces(stretch, add_piece, sources...);
   return total;
 }
 

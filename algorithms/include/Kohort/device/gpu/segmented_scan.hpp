@@ -43,7 +43,12 @@ class GpuSegmentedScan {
 
   template <class Offsets, class Source, class Destination>
   struct Kernel {
-    using Plan = typename Tiles::template Plan<Exec, Shared>;
+    /// Wider sums need more registers than a plain scan's teams have.
+    static constexpr int teams = sizeof(T) <= 4
+                                     ? KOHORT_TUNED_GPU_SCAN_TEAMS
+                                     : (sizeof(T) <= 8 ? KOHORT_TUNED_GPU_SCAN_TEAMS * 2 / 3 : 0);
+    using Plan = Kohort::Plan<Exec, Shape<Tiles::threads, Tiles::items>, SharedStep<Shared>,
+                              ResidentTeams<teams>>;
     Prefix tile_prefix;
     Offsets rows;
     const std::int64_t* first_rows;
@@ -71,30 +76,31 @@ class GpuSegmentedScan {
       const int first = team.rank() * Plan::items;
       const int own_count = clamp_count(span.count - first, Plan::items);
       T* own = shared.items.data() + first;
-      std::uint32_t heads = 0;
+      const bool* heads = shared.heads + first;
+      // A tile outside the rows passes for a head, so that the operator never sees its value.
+      bool has_head = span.count == 0;
       Sum sum;
-      for_up_to<Plan::items>(own_count, [&](int i) {
-        if (shared.heads[first + i]) {
-          heads |= 1U << i;
+      // Unrolled whole, these loops would spill registers.
+      for (int i = 0; i < own_count; ++i) {
+        if (heads[i]) {
+          has_head = true;
           sum = initial;
         }
         sum.add(own[i], join.op);
-      });
-      heads = Backend::unhoisted(heads);  // Or each flag would keep a register of its own.
-      // A tile outside the rows passes for a head, so that the operator never sees its value.
-      const Segment<T> total{sum.value(), heads != 0 || span.count == 0};
+      }
+      const Segment<T> total{sum.value(), has_head};
       Sum running(tile_prefix
                       .scan(team, shared.slots, tile, total,
                             larger(divide_up(span.count, Plan::items), 1), {}, join)
                       .value()
                       .value);
       if (tile_prefix.is_adding_up()) return;
-      for_up_to<Plan::items>(own_count, [&](int i) {
-        if ((heads & 1U << i) != 0) running = initial;
+      for (int i = 0; i < own_count; ++i) {
+        if (heads[i]) running = initial;
         const T before = running.value();
         running.add(own[i], join.op);
         own[i] = is_inclusive ? running.value() : before;
-      });
+      }
       shared.items.empty(team, destination, span);
       tile_prefix.leave(team);
     }
