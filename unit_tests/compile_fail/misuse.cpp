@@ -88,11 +88,11 @@ void arguments(const Roomy::team_type& team, Kokkos::View<int*, Exec> view,
   reduce_by_key(Exec(), view, view, view, view, Max{});  // error: take the keys' equality
 }
 
-void named_arguments(const Workspace<Exec>& fixed_workspace, const Roomy::team_type& team,
-                     Kokkos::View<int*, Exec> view, Kokkos::View<const int*, Exec> fixed) {
+void named_arguments(const Roomy::team_type& team, Kokkos::View<int*, Exec> view,
+                     Kokkos::View<const int*, Exec> fixed) {
   const auto tile = team.tile<int>();
-  Kohort::sort(fixed_workspace, view);  // error: Kohort::sort: 'workspace' is written
-  merge("label", view, view, view);     // error: Kohort::merge: 'caller' is missing after the label
+  argsort(Exec(), view, fixed);      // error: Kohort::argsort: 'order' is written
+  merge("label", view, view, view);  // error: Kohort::merge: 'caller' is missing after the label
   unique_copy(Exec(), view, Kokkos::Experimental::begin(fixed));  // error: unique_copy: 'out' is
   copy_if(Exec(), view, view, 0);  // error: Kohort::copy_if: 'predicate' must be a function
   store<Direct>(team.member(), tile, view, Span{0, 1});  // error: Kohort::store: 'team' must be

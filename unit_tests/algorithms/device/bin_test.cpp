@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include <Kohort/device/bin.hpp>
 #include <Kohort/device/histogram.hpp>
-#include <Kohort/device/permute.hpp>
 
 #include "support/whole_views.hpp"
 
@@ -206,94 +205,38 @@ TEST(WholeBin, RefusesOutputsTooNarrowForTheIndices) {
       "the permutation must hold 39999, but its type ends at 32767"));
 }
 
-template <class Layout>
-auto table(const Output<double>& items, int rows) {
-  return Kokkos::View<double**, Layout, MemorySpace>(items.data(), rows, 3);
-}
+struct BinUnlessThird {
+  KOKKOS_FUNCTION int operator()(int item) const {
+    return item % 3 == 0 ? Kohort::no_bin : item / 3;
+  }
+};
 
-TEST(WholePermute, ReordersSeveralViewsInAndOutOfPlace) {
-  for (const int length : {0, 1, 20001}) {
-    const auto order = random_permutation(length);
-    const auto small = random_items<Bytes3>(length);
-    const auto numbers = converted<double>(indices(3 * length));
-    const Output<Bytes3> own(small);
-    const Output<Bytes3> copy(length);
-    const Output<double> by_rows(numbers);
-    const Output<double> by_columns(numbers);
-    Kohort::permute(busy_instance(), Input<int>(order).view(), own.view(),
-                    table<Kokkos::LayoutRight>(by_rows, length),
-                    std::pair(Input<Bytes3>(small).view(), copy.view()),
-                    table<Kokkos::LayoutLeft>(by_columns, length));
-    EXPECT_TRUE(same(own.read(), gathered(small, order)));
-    EXPECT_TRUE(same(copy.read(), gathered(small, order)));
-    auto rows = numbers;
-    auto columns = numbers;
-    for (int i = 0; i < 3 * length; ++i) {
-      rows[i] = 3 * order[i / 3] + i % 3;
-      columns[i] = order[i % length] + i - i % length;
+TEST(WholeBin, TakesAKeyFunctionThatDropsItems) {
+  for (const int bins : {1, 40, 50000}) {
+    for (const int length : {0, 300, 20000}) {
+      auto items = random_runs(length, 3 * bins, random_int(0, 1) == 0 ? 1 : 50);
+      std::vector<int> offsets(bins + 1);
+      std::vector<int> order;
+      for (const int i : stable_order(items, [](int a, int b) { return a / 3 < b / 3; })) {
+        if (items[i] % 3 == 0) continue;
+        order.push_back(i);
+        ++offsets[items[i] / 3 + 1];
+      }
+      std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+      const Output<int> starts(bins + 1);
+      const Output<int> listed(length);
+      const auto run = [&] {
+        Kohort::stable_bin(busy_instance(), Input<int>(items).view(), starts.view(), listed.view(),
+                           BinUnlessThird{});
+      };
+      run();
+      EXPECT_TRUE(same(starts.read(), offsets)) << bins << " " << length;
+      EXPECT_TRUE(same(listed.read(), padded(order, length))) << bins << " " << length;
+      if (length == 0) continue;
+      items[length - 9] = 3 * bins + 1;
+      EXPECT_TRUE(throws_with(run, "key " + std::to_string(length - 9) + " of"));
     }
-    EXPECT_TRUE(same(by_rows.read(), rows));
-    EXPECT_TRUE(same(by_columns.read(), columns));
   }
-}
-
-TEST(WholePermute, TellsInterleavedTablesFromOverlappingOnes) {
-  using Kohort::Impl::Footprint;
-  const std::vector<short> memory(1000);
-  for (int round = 0; round < 100000; ++round) {
-    std::vector<unsigned char> users(memory.size());
-    const int widest = random_int(2, 40);
-    const auto random_table = [&](unsigned user) {
-      const int first = random_int(0, 60), rows = random_int(0, 9), columns = random_int(0, 5);
-      const int down = random_int(0, widest), across = random_int(0, widest);
-      for (int i = 0; i < rows * columns; ++i)
-        users[first + i % rows * down + i / rows * across] |= user;
-      return Kohort::Impl::TableFootprint(Footprint(&memory[first], rows, down),
-                                          Footprint(&memory[first], columns, across));
-    };
-    const auto a = random_table(1);
-    const auto b = random_table(2);
-    ASSERT_EQ(a.meets(b), std::count(users.begin(), users.end(), 3) != 0) << round;
-  }
-}
-
-// Comparing these column with column would take minutes.
-TEST(WholePermute, ChecksWideViewsQuickly) {
-  constexpr int columns = 1 << 18;
-  const Output<int> both(indices(4 * columns));
-  const auto from = [&](int first) {
-    return Kokkos::View<int**, Kokkos::LayoutStride, MemorySpace>(
-        both.data() + first, Kokkos::LayoutStride(2, 2 * columns, columns - 1, 2));
-  };
-  const Input<int> order({1, 0});
-  EXPECT_TRUE(throws_with(
-      [&] { Kohort::permute(busy_instance(), order.view(), std::pair(from(0), from(2))); },
-      "overlaps the source"));
-  Kohort::permute(busy_instance(), order.view(), std::pair(from(0), from(1)));
-  auto expected = indices(4 * columns);
-  for (int i = 0; i < 2 * (columns - 1); i += 2) {
-    expected[i + 1] = 2 * columns + i;
-    expected[2 * columns + i + 1] = i;
-  }
-  EXPECT_TRUE(same(both.read(), expected));
-}
-
-TEST(WholePermute, RefusesBadIndicesAndSharedMemory) {
-  auto order = random_permutation(5000);
-  order[4000] = 5000;
-  const Output<int> own(indices(5000));
-  const Output<int> in(order);
-  EXPECT_TRUE(throws_with([&] { Kohort::permute(busy_instance(), in.view(), own.view()); },
-                          "item 4000 of the permutation is not among the 5000 rows"));
-  EXPECT_TRUE(throws_with([&] { Kohort::permute(busy_instance(), in.view(), in.view()); },
-                          "overlaps the permutation"));
-  EXPECT_TRUE(throws_with(
-      [&] { Kohort::permute(busy_instance(), in.view(), std::pair(own.view(), own.view())); },
-      "overlaps the source"));
-  EXPECT_TRUE(
-      throws_with([&] { Kohort::permute(busy_instance(), in.view(), Output<int>(4999).view()); },
-                  "has 4999 items, but 5000 are needed"));
-  EXPECT_TRUE(same(own.read(), indices(5000)));
 }
 
 }  // namespace

@@ -17,6 +17,10 @@ struct ViewBehind<View> {
 };
 template <class Iterator>
 struct ViewBehind<IteratorRange<Iterator>> : ViewOfIterator<Iterator> {};
+template <ChunkedView View>
+struct ViewBehind<View> {
+  using type = View;
+};
 
 template <class Items>
 concept HasOneRank = !AnyView<Items> || Items::rank == 1;
@@ -24,11 +28,15 @@ concept HasOneRank = !AnyView<Items> || Items::rank == 1;
 template <class Items>
 inline constexpr bool has_const_items = std::is_const_v<std::remove_pointer_t<Items>>;
 template <class Items>
-  requires(AnyView<typename ViewOfIterator<Items>::type> || AnyView<Items>)
+  requires(AnyView<typename ViewOfIterator<Items>::type> || AnyView<Items> || ChunkedView<Items>)
 inline constexpr bool has_const_items<Items> =
     std::is_const_v<typename ViewBehind<Items>::type::value_type>;
 template <class Iterator>
 inline constexpr bool has_const_items<IteratorRange<Iterator>> = has_const_items<Iterator>;
+template <class Access>
+inline constexpr bool has_const_items<LazyIterator<Access>> = !Access::is_writable;
+template <class Access>
+inline constexpr bool has_const_items<LazySequence<Access>> = !Access::is_writable;
 
 /// The whole-View callers specialise this. A team may use scratch, and is taken on trust.
 template <class Caller, class Items>
@@ -61,10 +69,13 @@ inline constexpr bool never = false;
 #define KOHORT_IMPL_EXPECT(condition, name, argument, fault) \
   static_assert(condition, "Kohort::" #name ": '" #argument "' " fault)
 
+#define KOHORT_IMPL_EXPECT_RANK(name, argument)                                       \
+  KOHORT_IMPL_EXPECT(Impl::HasOneRank<KOHORT_IMPL_TYPE_OF(argument)>, name, argument, \
+                     "must be a View of rank 1; pass a subview")
+
 /// The function's first template parameter must be named `Caller`.
 #define KOHORT_IMPL_EXPECT_INPUT(name, argument)                                               \
-  KOHORT_IMPL_EXPECT(Impl::HasOneRank<KOHORT_IMPL_TYPE_OF(argument)>, name, argument,          \
-                     "must be a View of rank 1; pass a subview");                              \
+  KOHORT_IMPL_EXPECT_RANK(name, argument);                                                     \
   KOHORT_IMPL_EXPECT((Impl::can_reach<Caller, KOHORT_IMPL_TYPE_OF(argument)>), name, argument, \
                      "is in memory that the execution space cannot access")
 

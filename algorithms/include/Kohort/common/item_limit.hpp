@@ -3,7 +3,7 @@
 
 // The largest item or sum that team and whole-View algorithms take.
 
-#include <Kohort/backend/config.hpp>
+#include <Kohort/moves_as_bytes.hpp>
 #include <cstddef>
 #include <type_traits>
 
@@ -14,6 +14,11 @@ inline constexpr std::size_t largest_item_bytes = 131072;
 
 /// That of `minmax_element` holds two items with their positions.
 inline constexpr std::size_t largest_sum_bytes = 2 * largest_item_bytes + 1024;
+
+/// Whether the whole-View scans and selections of a back end take items of this type.
+template <class Backend, class T>
+inline constexpr bool fits_scan = moves_as_bytes<T> &&
+                                  sizeof(T) <= (Backend::is_gpu ? 256 : largest_item_bytes);
 
 /// True, or an error that states the limit.
 template <class T, std::size_t Bytes = largest_item_bytes>

@@ -54,7 +54,7 @@ struct Bounded {
   template <class T>
   KOHORT_IMPL_FUNCTION void put(std::int64_t rank, const T& item) const {
     require_writable<Destination>();
-    if (rank < room) items[rank] = static_cast<typename Destination::value_type>(item);
+    if (rank < room) items[rank] = as_item<typename Destination::value_type>(item);
   }
 
   template <class T>

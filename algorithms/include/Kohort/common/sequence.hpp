@@ -1,11 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// The arguments of algorithms with Kokkos's signatures: Views, or iterators into them.
+// The arguments of algorithms: Views, iterators and lazy sequences.
 
 #include <Kohort/impl/bits.hpp>
 #include <Kohort/impl/cursor.hpp>
 #include <Kokkos_StdAlgorithms.hpp>
+
+namespace Kohort::inline KOHORT_MODE {
+template <class Access>
+struct LazySequence;
+}  // namespace Kohort::inline KOHORT_MODE
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -26,9 +31,59 @@ inline constexpr bool is_iterator_range = false;
 template <class Iterator>
 inline constexpr bool is_iterator_range<IteratorRange<Iterator>> = true;
 
+template <class Access>
+inline constexpr bool is_iterator_range<LazySequence<Access>> = true;
+
+/// A position among the items that an access object, such as those of lazy.hpp, gives by subscript.
+template <class Access>
+struct LazyIterator {
+  using iterator_category = std::random_access_iterator_tag;
+  using value_type = typename Access::value_type;
+  using difference_type = std::int64_t;
+  Access access;
+  std::int64_t position;
+
+  KOHORT_IMPL_FUNCTION std::int64_t index() const { return position; }
+  KOHORT_IMPL_FUNCTION decltype(auto) operator[](std::int64_t i) const {
+    return access[position + i];
+  }
+  KOHORT_IMPL_FUNCTION decltype(auto) operator*() const { return access[position]; }
+  KOHORT_IMPL_FUNCTION LazyIterator operator+(std::int64_t i) const {
+    return {access, position + i};
+  }
+  KOHORT_IMPL_FUNCTION LazyIterator& operator++() { return ++position, *this; }
+  KOHORT_IMPL_FUNCTION std::int64_t operator-(const LazyIterator& other) const {
+    return position - other.position;
+  }
+  KOHORT_IMPL_FUNCTION bool operator==(const LazyIterator& other) const {
+    return position == other.position;
+  }
+};
+
+template <class T>
+inline constexpr bool is_lazy_iterator = false;
+template <class Access>
+inline constexpr bool is_lazy_iterator<LazyIterator<Access>> = true;
+
+/// A Kokkos::Experimental::DynamicView, whose header is too heavy to include.
+template <class T>
+concept ChunkedView = requires(const T& view) {
+  view.chunk_size();
+  view.allocation_extent();
+};
+
+template <class View>
+struct Chunks {
+  using value_type = typename View::non_const_value_type;
+  static constexpr bool is_writable = !std::is_const_v<typename View::value_type>;
+  View view;
+
+  KOHORT_IMPL_FUNCTION decltype(auto) operator[](std::int64_t index) const { return view(index); }
+};
+
 /// An input, which knows its length.
 template <class T>
-concept Sequence = AnyView<T> || is_iterator_range<T>;
+concept Sequence = AnyView<T> || is_iterator_range<T> || ChunkedView<T>;
 
 template <class Iterator>
 KOHORT_IMPL_FUNCTION IteratorRange<Iterator> range(const Iterator& first, const Iterator& last) {
@@ -39,7 +94,7 @@ KOHORT_IMPL_FUNCTION IteratorRange<Iterator> range(const Iterator& first, const 
 
 template <Sequence Items>
 KOHORT_IMPL_FUNCTION std::int64_t length(const Items& items) {
-  if constexpr (AnyView<Items>) {
+  if constexpr (AnyView<Items> || ChunkedView<Items>) {
     return static_cast<std::int64_t>(items.extent(0));
   } else {
     return items.count;
@@ -51,6 +106,8 @@ template <class Items>
 KOHORT_IMPL_FUNCTION auto iterator_at(const Items& items, std::int64_t index) {
   if constexpr (AnyView<Items>) {
     return Kokkos::Experimental::begin(items) + index;
+  } else if constexpr (ChunkedView<Items>) {
+    return LazyIterator<Chunks<Items>>{{items}, index};
   } else if constexpr (is_iterator_range<Items>) {
     return items.first + index;
   } else {
@@ -77,6 +134,8 @@ KOHORT_IMPL_FUNCTION auto cursor_on(const Items& items, [[maybe_unused]] std::in
   using View = typename ViewOfIterator<Items>::type;
   if constexpr (is_iterator_range<Items>) {
     return cursor_on<Backend>(items.first, count);
+  } else if constexpr (ChunkedView<Items>) {
+    return cursor<Backend>(iterator_at(items, 0));
   } else if constexpr (!std::is_void_v<View> && requires { &items[0]; }) {
     using T = std::remove_reference_t<decltype(items[0])>;
     constexpr bool strided = std::is_same_v<typename View::array_layout, Kokkos::LayoutStride>;
@@ -90,6 +149,10 @@ KOHORT_IMPL_FUNCTION auto cursor_on(const Items& items, [[maybe_unused]] std::in
 template <class Items>
 using ItemOf =
     typename decltype(cursor_on<PortableBackend<false>>(std::declval<Items>(), 0))::value_type;
+
+/// The type of an output's items, or `T` if it takes any.
+template <class Output, class T>
+using ItemOr = std::conditional_t<std::is_same_v<ItemOf<Output>, AnyItem>, T, ItemOf<Output>>;
 
 /// The items that fit; an iterator is taken on trust.
 template <class Items>

@@ -5,38 +5,40 @@
 
 #include <Kohort/device/caller.hpp>
 #include <Kohort/device/composed/cpu_bin.hpp>
+#include <Kohort/device/impl/index_output.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 namespace Impl {
 
-/// Throws unless the items of an output can hold `value`.
-template <class Call, class Output>
-void require_holds(const Call& call, const Output& output, std::int64_t value) {
-  using T = typename Output::value_type;
-  static_assert(std::is_integral_v<T> && decltype(output.cursor)::in_memory,
-                "Kohort::bin writes to Views of integers without the Atomic trait");
-  if (std::cmp_greater(value, +std::numeric_limits<T>::max())) {
-    call.template raise<std::length_error>(output.description() + " must hold " +
-                                           std::to_string(value) + ", but its type ends at " +
-                                           std::to_string(std::numeric_limits<T>::max()));
-  }
-}
-
-template <bool IsStable, class Call, class Keys, class Offsets, class Permutation>
+/// `BinOf` may be NoValues.
+template <bool IsStable, class Call, class Keys, class Offsets, class Permutation, class BinOf>
 void device_bin(const Call& call, const Keys& keys, const Offsets& offsets,
-                const Permutation& permutation) {
+                const Permutation& permutation, [[maybe_unused]] const BinOf& bin_of) {
   using Exec = ExecOf<Call>;
   const auto in = call.input("keys", keys);
   call.require_room("offsets", offsets, in.count == 0 ? 1 : 2);
   const auto starts = call.input("offsets", offsets);
   const auto order = call.place("permutation", permutation, in.count);
+  static_assert(std::is_integral_v<ItemOf<Offsets>> && decltype(starts.cursor)::in_memory &&
+                    std::is_integral_v<ItemOf<Permutation>> && decltype(order.cursor)::in_memory,
+                "Kohort::bin writes to Views of integers without the Atomic trait");
   require_holds(call, starts, in.count);
   require_holds(call, order, in.count - 1);
   call.require_apart(starts, in, order);
   call.require_apart(order, in);
+  if constexpr (requires { bin_of.bins(); })
+    call.require_room("offsets", offsets, bin_of.bins() + 1);
 
-  using Job = BinJob<decltype(in.cursor), decltype(starts.cursor), decltype(order.cursor)>;
-  const Job job{in.cursor, starts.cursor, order.cursor, in.count, starts.count - 1, Faults(call)};
+  auto bins = [&] {
+    if constexpr (has_values<BinOf>) {
+      return mapped<typename Call::Backend>(in.cursor, bin_of);
+    } else {
+      return in.cursor;
+    }
+  }();
+  using Job =
+      BinJob<decltype(bins), decltype(starts.cursor), decltype(order.cursor), has_values<BinOf>>;
+  const Job job{bins, starts.cursor, order.cursor, in.count, starts.count - 1, Faults(call)};
   call.template make<
           DispatchFor<Exec, AtomicBin<Exec, Job, IsStable>, CpuBin<Exec, Job, IsStable>>>(job.count,
                                                                                           job.bins)
@@ -62,7 +64,23 @@ void bin(Caller&& caller, const Keys& keys, const Offsets& offsets,
   KOHORT_IMPL_EXPECT_OUTPUT(bin, offsets);
   KOHORT_IMPL_EXPECT_OUTPUT(bin, permutation);
   const auto call = Impl::begin_call("bin", caller);
-  Impl::device_bin<false>(call, keys, offsets, permutation);
+  Impl::device_bin<false>(call, keys, offsets, permutation, Impl::NoValues{});
+}
+
+/// A `bin` whose keys are `bin_of(item)`, as in `histogram`. An item whose key is `no_bin` is left
+/// out, so the last offset is the number that are listed. `bin_of` is called twice on each item.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence In, Concepts::View Offsets,
+          Concepts::ViewOrIterator Permutation, class BinOf>
+void bin(Caller&& caller, const In& in, const Offsets& offsets, const Permutation& permutation,
+         const BinOf& bin_of) {
+  KOHORT_IMPL_EXPECT_CALLER(bin, Impl::OptionalPosition);
+  KOHORT_IMPL_EXPECT_INPUT(bin, in);
+  KOHORT_IMPL_EXPECT_OUTPUT(bin, offsets);
+  KOHORT_IMPL_EXPECT_OUTPUT(bin, permutation);
+  KOHORT_IMPL_EXPECT_FUNCTION(bin, bin_of, Impl::ItemOf<In>);
+  const auto call = Impl::begin_call("bin", caller);
+  Impl::device_bin<false>(call, in, offsets, permutation,
+                          Impl::callable<Impl::ItemOf<In>>(call, bin_of));
 }
 
 /// @overload
@@ -93,7 +111,22 @@ void stable_bin(Caller&& caller, const Keys& keys, const Offsets& offsets,
   KOHORT_IMPL_EXPECT_OUTPUT(stable_bin, offsets);
   KOHORT_IMPL_EXPECT_OUTPUT(stable_bin, permutation);
   const auto call = Impl::begin_call("stable_bin", caller);
-  Impl::device_bin<true>(call, keys, offsets, permutation);
+  Impl::device_bin<true>(call, keys, offsets, permutation, Impl::NoValues{});
+}
+
+/// A `stable_bin` whose keys are `bin_of(item)`. An item whose key is `no_bin` is left out.
+template <Concepts::DeviceCaller Caller, Concepts::Sequence In, Concepts::View Offsets,
+          Concepts::ViewOrIterator Permutation, class BinOf>
+void stable_bin(Caller&& caller, const In& in, const Offsets& offsets,
+                const Permutation& permutation, const BinOf& bin_of) {
+  KOHORT_IMPL_EXPECT_CALLER(stable_bin, Impl::OptionalPosition);
+  KOHORT_IMPL_EXPECT_INPUT(stable_bin, in);
+  KOHORT_IMPL_EXPECT_OUTPUT(stable_bin, offsets);
+  KOHORT_IMPL_EXPECT_OUTPUT(stable_bin, permutation);
+  KOHORT_IMPL_EXPECT_FUNCTION(stable_bin, bin_of, Impl::ItemOf<In>);
+  const auto call = Impl::begin_call("stable_bin", caller);
+  Impl::device_bin<true>(call, in, offsets, permutation,
+                         Impl::callable<Impl::ItemOf<In>>(call, bin_of));
 }
 
 /// @overload

@@ -32,8 +32,8 @@ auto reduce_runs(const Call& call, const Keys& keys, const Values& values, const
   call.require_apart(second, keys, values);
   auto* result = call.template result<std::int64_t>();
   using Job = ReduceRuns<decltype(first.cursor), decltype(second.cursor)>;
-  run_by_key<ItemOf<ValuesOut>>(call, keys, values.cursor, equal, op,
-                                Job{bounded(first), bounded(second), result});
+  run_by_key<ItemOr<ValuesOut, typename Values::value_type>>(
+      call, keys, values.cursor, equal, op, Job{bounded(first), bounded(second), result});
   return call.finish(result, [&](std::int64_t runs) {
     return ends_of(call, first, runs, second, runs, keys, values);
   });
@@ -71,7 +71,8 @@ auto reduce_by_key(Caller&& caller, const Keys& keys, const Values& values, cons
   KOHORT_IMPL_EXPECT_OUTPUT(reduce_by_key, keys_out);
   KOHORT_IMPL_EXPECT_OUTPUT(reduce_by_key, values_out);
   KOHORT_IMPL_EXPECT_FUNCTION(reduce_by_key, equal, Impl::ItemOf<Keys>, Impl::ItemOf<Keys>);
-  KOHORT_IMPL_EXPECT_FUNCTION(reduce_by_key, op, Impl::ItemOf<ValuesOut>, Impl::ItemOf<ValuesOut>);
+  using Sum = Impl::ItemOr<ValuesOut, Impl::ItemOf<Values>>;
+  KOHORT_IMPL_EXPECT_FUNCTION(reduce_by_key, op, Sum, Sum);
   const auto call = Impl::begin_call("reduce_by_key", caller);
   const auto in = call.input("keys", keys);
   return Impl::reduce_runs(call, in, call.companion("values", values, in), keys_out, values_out,
@@ -109,7 +110,8 @@ auto run_length_encode(Caller&& caller, const Keys& keys, const KeysOut& keys_ou
   KOHORT_IMPL_EXPECT_FUNCTION(run_length_encode, equal, Impl::ItemOf<Keys>, Impl::ItemOf<Keys>);
   const auto call = Impl::begin_call("run_length_encode", caller);
   const auto in = call.input("keys", keys);
-  const Impl::Argument<Keys, Impl::OnesCursor<Impl::ItemOf<Lengths>>> ones{"", keys, {}, in.count};
+  const Impl::Argument<Keys, Impl::OnesCursor<Impl::ItemOr<Lengths, std::int64_t>>> ones{
+      "", keys, {}, in.count};
   return Impl::reduce_runs(call, in, ones, keys_out, lengths, Impl::as_object(equal), Plus{});
 }
 

@@ -12,7 +12,7 @@ namespace Concepts {
 
 /// A Workspace. The call queues its work on the workspace's instance, and returns nothing.
 template <class T>
-concept WorkspaceCaller = Impl::is_workspace<std::remove_const_t<Impl::RunnerOf<T>>>;
+concept WorkspaceCaller = Impl::is_workspace<Impl::RunnerOf<T>>;
 
 /// Where a whole-View algorithm runs: an execution space instance, for which the call waits, or a
 /// Workspace.

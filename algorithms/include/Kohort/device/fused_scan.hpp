@@ -4,6 +4,7 @@
 // Launching a kernel of your own that scans across all its tiles.
 
 #include <Kohort/device/caller.hpp>
+#include <Kohort/device/impl/index_output.hpp>
 #include <Kohort/device/tile_prefix.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
@@ -51,9 +52,7 @@ struct Assign {
 template <class Plan, class Call, class T, class Op, class Body, class... Arrays>
 auto fused_scan(const Call& call, std::int64_t count, const T& initial, const Op& op,
                 const Body& body, const Arrays&... arrays) {
-  if (count < 0) {
-    call.template raise<std::invalid_argument>("the count is " + std::to_string(count));
-  }
+  require_count(call, count);
   if (count / Plan::tile_size >= INT32_MAX - 1) {
     call.template raise<std::length_error>(std::to_string(count) + " items make too many tiles");
   }

@@ -52,7 +52,7 @@ template <Concepts::DeviceCaller Caller, Concepts::Sequence Offsets, Concepts::S
           Concepts::ViewOrIterator Out>
 void segmented_reduce(Caller&& caller, const Offsets& offsets, const In& in, const Out& out) {
   KOHORT_IMPL_EXPECT_OUTPUT(segmented_reduce, out);
-  Kohort::segmented_reduce(caller, offsets, in, out, Impl::ItemOf<Out>{});
+  Kohort::segmented_reduce(caller, offsets, in, out, Impl::ItemOr<Out, Impl::ItemOf<In>>{});
 }
 
 /// @overload

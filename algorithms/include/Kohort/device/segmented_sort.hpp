@@ -6,6 +6,7 @@
 #include <Kohort/device/caller.hpp>
 #include <Kohort/device/cpu/segmented_sort.hpp>
 #include <Kohort/device/gpu/segmented_sort.hpp>
+#include <Kohort/device/impl/staged_sort.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 namespace Impl {
@@ -19,12 +20,19 @@ void sort_each_row(const Call& call, const Offsets& offsets, const Keys& keys, c
                    const Compare& compare) {
   const auto starts = call.input("offsets", offsets);
   const auto key_in = call.input("keys", keys);
-  auto data = sortable(call, keys, values);
+  const auto items = sortable(call, key_in, values);
   call.require_apart(key_in, starts);
   if constexpr (has_values<Values>)
     call.require_apart(call.companion("values", values, key_in), starts);
-  call.template make<SegmentedSortDispatch<ExecOf<Call>, decltype(data), Compare>>(key_in.count)
-      .run(row_offsets(call, starts, key_in.count), data, compare);
+  auto key_column = sorted_in_place(items.keys);
+  auto value_column = sorted_in_place(items.values);
+  using Data = StagedData<decltype(key_column), decltype(value_column)>;
+  using Sort = SegmentedSortDispatch<ExecOf<Call>, Data, Compare>;
+  call.template make<StagedSort<ExecOf<Call>, Sort, decltype(key_column), decltype(value_column)>>(
+          key_in.count)
+      .run(key_column, value_column, [&](const Sort& sort, const Data& data) {
+        sort.run(row_offsets(call, starts, key_in.count), data, compare);
+      });
   finish_rows(call, starts, key_in);
 }
 

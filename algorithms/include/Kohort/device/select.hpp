@@ -10,16 +10,31 @@
 namespace Kohort::inline KOHORT_MODE {
 namespace Impl {
 
+template <class Exec, class T>
+using SelectDispatch = DispatchFor<Exec, GpuSelect<Exec, T>, CpuSelect<Exec, T>>;
+
 template <class Call, class Input, class Rule, class Kept, class Rejected>
 std::int64_t* device_select(const Call& call, const Input& in, bool in_place, const Rule& rule,
                             const Kept& kept, const Rejected& rejected) {
   using Exec = ExecOf<Call>;
   using T = typename Input::value_type;
   auto* result = call.template result<std::int64_t>();
-  call.template make<DispatchFor<Exec, GpuSelect<Exec, T>, CpuSelect<Exec, T>>>(
-          in.count, in_place, keeps_rejected<Rejected>)
+  call.template make<SelectDispatch<Exec, T>>(in.count, in_place, keeps_rejected<Rejected>)
       .run(in.cursor, rule, kept, rejected, result);
   return result;
+}
+
+/// The rule that keeps the items of type `T` on which `predicate` gives `Wanted`.
+template <class T, bool Wanted = true, class Call, class Predicate>
+auto passes(const Call& call, const Predicate& predicate) {
+  const auto test = callable<T>(call, predicate);
+  return Passes<typename Call::Backend, std::remove_const_t<decltype(test)>, Wanted>{test};
+}
+
+template <class T, class Call, class Equal>
+auto begins_run(const Call& call, const Equal& equal) {
+  const auto test = callable<T, T>(call, equal);
+  return BeginsRun<typename Call::Backend, std::remove_const_t<decltype(test)>>{test};
 }
 
 /// Whether a selection must take the care that working in place needs. That also serves iterators
@@ -75,9 +90,7 @@ auto copy_if(Caller&& caller, const In& in, const Out& out, const Predicate& pre
   KOHORT_IMPL_EXPECT_OUTPUT(copy_if, out);
   KOHORT_IMPL_EXPECT_FUNCTION(copy_if, predicate, Impl::ItemOf<In>);
   const auto call = Impl::begin_call("copy_if", caller);
-  return Impl::copy_kept(
-      call, in, out,
-      Impl::Passes<typename decltype(call)::Backend, std::decay_t<Predicate>>{predicate});
+  return Impl::copy_kept(call, in, out, Impl::passes<Impl::ItemOf<In>>(call, predicate));
 }
 
 /// @overload
@@ -106,9 +119,8 @@ auto remove_if(Caller&& caller, const Items& items, const Predicate& predicate) 
   KOHORT_IMPL_EXPECT_OUTPUT(remove_if, items);
   KOHORT_IMPL_EXPECT_FUNCTION(remove_if, predicate, Impl::ItemOf<Items>);
   const auto call = Impl::begin_call("remove_if", caller);
-  return Impl::copy_kept(
-      call, items, items,
-      Impl::Passes<typename decltype(call)::Backend, std::decay_t<Predicate>, false>{predicate});
+  return Impl::copy_kept(call, items, items,
+                         Impl::passes<Impl::ItemOf<Items>, false>(call, predicate));
 }
 
 /// @overload
@@ -139,8 +151,7 @@ auto unique_copy(Caller&& caller, const In& in, const Out& out, const Equal& equ
   KOHORT_IMPL_EXPECT_OUTPUT(unique_copy, out);
   KOHORT_IMPL_EXPECT_FUNCTION(unique_copy, equal, Impl::ItemOf<In>, Impl::ItemOf<In>);
   const auto call = Impl::begin_call("unique_copy", caller);
-  return Impl::copy_kept(
-      call, in, out, Impl::BeginsRun<typename decltype(call)::Backend, std::decay_t<Equal>>{equal});
+  return Impl::copy_kept(call, in, out, Impl::begins_run<Impl::ItemOf<In>>(call, equal));
 }
 
 /// @overload
@@ -169,9 +180,7 @@ auto unique(Caller&& caller, const Items& items, const Equal& equal = {}) {
   KOHORT_IMPL_EXPECT_OUTPUT(unique, items);
   KOHORT_IMPL_EXPECT_FUNCTION(unique, equal, Impl::ItemOf<Items>, Impl::ItemOf<Items>);
   const auto call = Impl::begin_call("unique", caller);
-  return Impl::copy_kept(
-      call, items, items,
-      Impl::BeginsRun<typename decltype(call)::Backend, std::decay_t<Equal>>{equal});
+  return Impl::copy_kept(call, items, items, Impl::begins_run<Impl::ItemOf<Items>>(call, equal));
 }
 
 /// @overload
@@ -211,10 +220,9 @@ auto partition_copy(Caller&& caller, const In& in, const Passed& passed, const F
   call.require_apart(first, second);
   const bool first_in_place = Impl::needs_care(call, first, items);
   const bool in_place = Impl::needs_care(call, second, items) || first_in_place;
-  const auto* result = Impl::device_select(
-      call, items, in_place,
-      Impl::Passes<typename decltype(call)::Backend, std::decay_t<Predicate>>{predicate},
-      Impl::bounded(first), Impl::bounded(second));
+  const auto* result =
+      Impl::device_select(call, items, in_place, Impl::passes<Impl::ItemOf<In>>(call, predicate),
+                          Impl::bounded(first), Impl::bounded(second));
   return call.finish(result, [&](std::int64_t count) {
     return Impl::ends_of(call, first, count, second, items.count - count);
   });

@@ -40,6 +40,15 @@ struct IteratorCursor {
   }
 };
 
+/// The `value_type` of an output that takes items of any type as they come.
+struct AnyItem {};
+
+/// `item` as an output of `Stored` items takes it.
+template <class Stored, class T>
+KOHORT_IMPL_FUNCTION auto as_item(const T& item) {
+  return static_cast<std::conditional_t<std::is_same_v<Stored, AnyItem>, T, Stored>>(item);
+}
+
 template <class T>
 concept AnyView = Kokkos::is_view_v<T>;
 
@@ -180,7 +189,7 @@ KOHORT_IMPL_FUNCTION void write(const Destination& destination, std::int64_t ind
   if constexpr (Destination::in_memory) {
     write_item<Backend, Hint, Stored>(&destination[index], static_cast<Stored>(item));
   } else {
-    destination[index] = static_cast<Stored>(item);
+    destination[index] = as_item<Stored>(item);
   }
 }
 

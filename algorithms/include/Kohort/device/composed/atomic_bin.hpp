@@ -4,14 +4,17 @@
 // Binning by atomics, on any back end. Each bin's count goes to the offset after its own. A scan
 // makes that the bin's start, and dealing the items out advances it to the next bin's.
 
+#include <Kohort/bins.hpp>
 #include <Kohort/device/scan.hpp>
 #include <Kohort/device/segmented_sort.hpp>
 #include <Kohort/keyed.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-template <class Keys, class Offsets, class Permutation>
+template <class Keys, class Offsets, class Permutation, bool Drops>
 struct BinJob {
+  /// Whether `no_bin` leaves an item out, or is a fault.
+  static constexpr bool drops = Drops;
   using Offset = typename Offsets::value_type;
   Keys keys;
   Offsets offsets;
@@ -19,6 +22,11 @@ struct BinJob {
   std::int64_t count;
   std::int64_t bins;
   Faults faults;
+
+  template <class Key>
+  KOHORT_IMPL_FUNCTION static bool is_dropped(Key key) {
+    return drops && is_no_bin(key);
+  }
 };
 
 template <class Exec, class Job, bool Deals>
@@ -30,8 +38,10 @@ struct BinKernel {
     const auto team = Plan::team(member);
     const Span span = team.span(job.count);
     auto keys = load<SubgroupStriped<1>, Vectorized>(team, job.keys, span);
-    if constexpr (Deals) {
-      if (job.faults.any()) return;
+    if (Deals && job.faults.any()) return;
+    if constexpr (Job::drops) {
+      for_each_index(keys, [&](int i) { take(span.offset + keys.position(i), keys[i]); });
+    } else if constexpr (Deals) {
       auto indices = keys.template like<typename decltype(job.permutation)::value_type>();
       for_each_index(keys, [&](int i) { indices[i] = span.offset + keys.position(i); });
       store_at(team, indices, job.permutation, keyed_fetch_inc(team, keys, job.offsets + 1));
@@ -43,6 +53,22 @@ struct BinKernel {
       });
       keyed_inc(team, keys, job.offsets + 1);
     }
+  }
+
+  template <class Key>
+  KOHORT_IMPL_FUNCTION void take(std::int64_t index, Key key) const {
+    if (!is_below(key, job.bins)) {
+      if (!Job::is_dropped(key)) job.faults.record(index);
+    } else if constexpr (Deals) {
+      write<BackendFor<Exec>>(job.permutation, Kohort::atomic_fetch_inc(counter(key)), index);
+    } else {
+      Kohort::atomic_inc(counter(key));
+    }
+  }
+
+  template <class Key>
+  KOHORT_IMPL_FUNCTION auto* counter(Key key) const {
+    return &job.offsets[static_cast<std::int64_t>(key) + 1];
   }
 };
 

@@ -14,13 +14,27 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 /// The runs of equal keys in a piece.
 template <class Keys>
 struct PieceRuns {
-  PieceRuns(const Keys& all, const Stretch& piece) : keys(all + piece.begin) {
-    count = list_runs<piece_items>(keys, static_cast<int>(piece.end - piece.begin), starts);
+  using Key = typename Keys::value_type;
+
+  PieceRuns(const Keys& all, const Stretch& piece) {
+    const auto items = static_cast<int>(piece.end - piece.begin);
+    if constexpr (Keys::in_memory) {
+      keys = all + piece.begin;
+    } else {
+      for (int i = 0; i < items; ++i) computed[i] = read<CpuBackend>(all, piece.begin + i);
+      keys = {computed, 1};
+    }
+    count = list_runs<piece_items>(keys, items, starts);
   }
+  PieceRuns(const PieceRuns&) = delete;
+  PieceRuns& operator=(const PieceRuns&) = delete;
+
   auto key(int run) const { return read<CpuBackend>(keys, starts[run]); }
   int length(int run) const { return starts[run + 1] - starts[run]; }
 
-  Keys keys;
+  std::conditional_t<Keys::in_memory, Keys, MemoryCursor<const Key, false>> keys;
+  /// Keys that take work are worked out once.
+  Key computed[Keys::in_memory ? 1 : piece_items];
   int starts[piece_items + 1];
   int count;
 };
@@ -79,6 +93,7 @@ class CpuBin {
         if (is_below(runs.key(run), job.bins)) host_prefetch_for_write(&counts[runs.key(run)]);
       }
       for (int run = 0; run < runs.count; ++run) {
+        if (Job::is_dropped(runs.key(run))) continue;
         KOHORT_IMPL_RARELY(!is_below(runs.key(run), job.bins))
         ? job.faults.record(piece.begin + runs.starts[run])
         : void(counts[runs.key(run)] += runs.length(run));
@@ -98,6 +113,8 @@ class CpuBin {
       }
       m_totals[part] = static_cast<std::int64_t>(total);
     });
+    job.offsets[job.bins] =
+        static_cast<Offset>(std::accumulate(m_totals, m_totals + workers, std::int64_t{0}));
     std::exclusive_scan(m_totals, m_totals + workers, m_totals, std::int64_t{0});
     each_part(m_context, "starts", workers, job.bins, [&](int part, const Stretch& bins) {
       auto next = static_cast<Offset>(m_totals[part]);
@@ -105,7 +122,6 @@ class CpuBin {
         next = start_piece(job, first, clamp_count(bins.end - first, piece_items), next);
       }
     });
-    job.offsets[job.bins] = static_cast<Offset>(job.count);
   }
 
   /// Goes through the workers' counts a row at a time, which vectorises.
@@ -132,14 +148,19 @@ class CpuBin {
     const auto deal_piece = [&](const Stretch& piece) {
       const PieceRuns runs(job.keys, piece);
       Offset places[piece_items];
-      for (int run = 0; run < runs.count; ++run) host_prefetch_for_write(&next[runs.key(run)]);
+      bool is_whole = true;
       for (int run = 0; run < runs.count; ++run) {
+        Job::is_dropped(runs.key(run)) ? void(is_whole = false)
+                                       : host_prefetch_for_write(&next[runs.key(run)]);
+      }
+      for (int run = 0; run < runs.count; ++run) {
+        if (Job::is_dropped(runs.key(run))) continue;
         places[run] = next[runs.key(run)];
         next[runs.key(run)] += runs.length(run);
         host_prefetch_for_write(&job.permutation[places[run]]);
       }
       const auto count = static_cast<int>(piece.end - piece.begin);
-      if (short_run * runs.count > count) {
+      if (is_whole && short_run * runs.count > count) {
         // A loop for each run would mostly end in a wrong guess of the branch predictor.
         for (int run = 0; run < runs.count; ++run) places[run] -= runs.starts[run];
         const Offset* shift = places;
@@ -153,6 +174,7 @@ class CpuBin {
         return;
       }
       for (int run = 0; run < runs.count; ++run) {
+        if (Job::is_dropped(runs.key(run))) continue;
         const auto to = job.permutation + places[run];
         const auto first = static_cast<Index>(piece.begin + runs.starts[run]);
         const int length = runs.length(run);

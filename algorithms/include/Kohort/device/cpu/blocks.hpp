@@ -33,10 +33,11 @@ class Blocks {
  public:
   using Sum = Partial<T, Op>;
 
-  Blocks(const Context<Exec>& context, std::int64_t count, std::int64_t item_bytes)
+  Blocks(const Context<Exec>& context, std::int64_t count, std::int64_t item_bytes,
+         std::int64_t least_shared = least_parallel_items / 2)
       : m_context(context),
         m_count(count),
-        m_workers(workers_for(context, count, least_parallel_items / 2)),
+        m_workers(workers_for(context, count, least_shared)),
         m_block(smaller(round_up(divide_up(count, m_workers), 64), block_items(item_bytes))) {}
 
   int workers() const { return m_workers; }

@@ -11,14 +11,14 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 
 template <class Exec, class Job>
 struct CpuGather {
-  static constexpr int piece_rows = Job::widest_item <= 64 ? 128 : 1;
+  static constexpr int piece_rows = 128;
   Job job;
 
   void run(const Context<Exec>& context, const char* step) const {
-    if (job.is_cancelled()) return;
-    const bool streams = outgrows_caches<std::int64_t>(job.count) && piece_rows > 1;
-    const std::int64_t pieces = divide_up(job.count, piece_rows);
-    each_part(context, step, workers_for(context, job.count), pieces, [&](int, const Stretch& own) {
+    const std::int64_t count = job.moving();
+    const bool streams = outgrows_caches<std::int64_t>(count);
+    const std::int64_t pieces = divide_up(count, piece_rows);
+    each_part(context, step, workers_for(context, count), pieces, [&](int, const Stretch& own) {
       const Job copy = job;
       // Each piece's rows are requested while the one before is moved.
       Sources turns[2];
@@ -28,7 +28,7 @@ struct CpuGather {
         turn = 1 - turn;
         move_piece(copy, turns[turn], streams);
       };
-      in_pieces<piece_rows>({own.begin * piece_rows, smaller(own.end * piece_rows, job.count)},
+      in_pieces<piece_rows>({own.begin * piece_rows, smaller(own.end * piece_rows, count)},
                             next_piece, job.permutation);
       move_piece(copy, turns[1 - turn], streams);
       if (streams) host_end_streaming();
@@ -59,7 +59,7 @@ struct CpuGather {
     const Passing jumps(count - 1, [&](int i) {
       return static_cast<std::uint64_t>(sources[i + 1] - sources[i] + near) > 2 * near;
     });
-    job.moves.each([&]<class T>(const Move<T>& move) {
+    job.moves.impl_each([&]<class T>(const Move<T>& move) {
       for (int column = 0; column < move.columns; ++column) {
         const auto from = move.from.column(column);
         for (int i = 0; i < jumps.size(); ++i) host_prefetch(&from[sources[jumps[i] + 1]]);
@@ -67,11 +67,11 @@ struct CpuGather {
     });
   }
 
-  static void move_piece(const Job& job, const Sources& found, [[maybe_unused]] bool streams) {
+  static void move_piece(const Job& job, const Sources& found, bool streams) {
     const Stretch piece = found.piece;
     const auto count = static_cast<int>(piece.end - piece.begin);
     const std::int64_t* sources = found.rows;
-    job.moves.each([&]<class T>(const Move<T>& move) {
+    job.moves.impl_each([&]<class T>(const Move<T>& move) {
       for (int column = 0; column < move.columns; ++column) {
         const auto from = move.from.column(column);
         const auto to = move.to.column(column) + piece.begin;
@@ -81,15 +81,11 @@ struct CpuGather {
         }
         // Most permutations of particles or rows keep most of them near their places.
         if (piece.end <= job.rows) read_ahead(from, piece);
-        if constexpr (piece_rows == 1) {
-          if (count != 0) *to.first = from.first[sources[0]];  // Too large to stage on the stack.
-        } else {
-          UninitializedArray<T, piece_rows> staged;
-          T* items = streams ? staged.value : to.first;
-          KOHORT_IMPL_LONG_LOOP
-          for (int i = 0; i < count; ++i) items[i] = from.first[sources[i]];
-          if (streams) host_start_streaming(to.first, items, count * sizeof(T));
-        }
+        UninitializedArray<T, piece_rows> staged;
+        T* items = streams ? staged.value : to.first;
+        KOHORT_IMPL_LONG_LOOP
+        for (int i = 0; i < count; ++i) items[i] = from.first[sources[i]];
+        if (streams) host_start_streaming(to.first, items, count * sizeof(T));
       }
     });
   }

@@ -11,8 +11,7 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 
 template <class Exec, class Job>
 struct GpuGather {
-  using Plan = Kohort::Plan<Exec, Shape<256, (Job::widest_item <= 8 ? 2 : 1)>,
-                            ResidentTeams<(Job::widest_item <= 16 ? 6 : 0)>>;
+  using Plan = Kohort::Plan<Exec, Shape<256, (Job::widest_item <= 8 ? 2 : 1)>, ResidentTeams<6>>;
   Job job;
 
   void run(const Context<Exec>& context, const char* step) const {
@@ -20,15 +19,16 @@ struct GpuGather {
   }
 
   KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
-    if (job.is_cancelled()) return;
     const auto team = Plan::team(member);
-    const Span span = team.span(job.count);
+    const std::int64_t moving = job.moving();
+    if (team.full_span().offset >= moving) return;
+    const Span span = team.span(moving);
     auto sources = team.template tile<std::int64_t, Striped>(span.count);
     for_each_index(sources,
                    [&](int i) { sources[i] = job.source_of(span.offset + sources.position(i)); });
     for_each_index(sources,
                    [&](int i) { job.check(span.offset + sources.position(i), sources[i]); });
-    job.moves.each([&]<class T>(const Move<T>& move) KOHORT_IMPL_INLINE_LAMBDA {
+    job.moves.impl_each([&]<class T>(const Move<T>& move) KOHORT_IMPL_INLINE_LAMBDA {
       KOHORT_IMPL_NO_UNROLL
       for (int column = 0; column < move.columns; ++column) {
         const auto from = move.from.column(column);

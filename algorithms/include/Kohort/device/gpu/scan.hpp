@@ -5,23 +5,25 @@
 
 #include <Kohort/device/gpu/scratch_tile.hpp>
 #include <Kohort/device/gpu/tile_prefix.hpp>
+#include <Kohort/device/impl/scan_watch.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
 template <class Exec, class T, class Op>
 class GpuScan {
   using Backend = BackendFor<Exec>;
-  using Tiles = ScratchTileShape<Backend, sizeof(T), T>;
-  using Prefix = GpuTilePrefix<Backend, T, Op>;
   using Sum = Partial<T, Op>;
 
  public:
+  using Tiles = ScratchTileShape<Backend, sizeof(T), T>;
+  using Prefix = GpuTilePrefix<Backend, T, Op>;
+
   struct Shared {
     typename Prefix::template Slots<Tiles::threads> slots;
     ScratchTile<T, Tiles::size> items;
   };
 
-  template <bool Inclusive, class Source, class Destination>
+  template <bool Inclusive, class Source, class Destination, class Watch>
   struct Kernel {
     using Plan = typename Tiles::template Plan<Exec, Shared>;
     Prefix tile_prefix;
@@ -30,6 +32,7 @@ class GpuScan {
     std::int64_t count;
     Sum initial;
     Op op;
+    Watch watch;
 
     KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
       require_callable<Backend, const Op, const T, const T>();
@@ -49,9 +52,15 @@ class GpuScan {
       if (tile_prefix.is_adding_up()) return;
       for_up_to<Plan::items>(own_count, [&](int i) {
         const T before = running.value();
+        if constexpr (Watch::checks_items) {
+          if (KOHORT_IMPL_RARELY(watch.is_bad(before, own[i])))
+            watch.record(span.offset + team.rank() * Plan::items + i);
+        }
         running.add(own[i], op);
         own[i] = Inclusive ? running.value() : before;
       });
+      if (tile_prefix.is_last(tile) && team.rank() == (span.count - 1) / Plan::items)
+        watch.close(running.value());
       shared.items.empty(team, destination, span);
       tile_prefix.leave(team);
     }
@@ -62,12 +71,12 @@ class GpuScan {
         m_count(count),
         m_tile_prefix(context, arena, divide_up(count, Tiles::size)) {}
 
-  template <bool Inclusive, class Source, class Destination>
-  void run(const Source& source, const Destination& destination, const Sum& initial,
-           const Op& op) const {
+  template <bool Inclusive, class Source, class Destination, class Watch = Unwatched>
+  void run(const Source& source, const Destination& destination, const Sum& initial, const Op& op,
+           const Watch& watch = {}) const {
     m_tile_prefix.launch(m_context, "scan",
-                         Kernel<Inclusive, Source, Destination>{m_tile_prefix, source, destination,
-                                                                m_count, initial, op},
+                         Kernel<Inclusive, Source, Destination, Watch>{
+                             m_tile_prefix, source, destination, m_count, initial, op, watch},
                          initial, op);
   }
 

@@ -27,6 +27,10 @@ struct Footprint {
   std::int64_t count = 0;
   std::int64_t bytes = 1;
   std::int64_t stride = 1;
+  /// Item i of the argument lies in item i of this memory.
+  bool in_order = true;
+  /// It holds the indices of a gather, which are only read, even for an output.
+  bool is_index = false;
 
   Footprint() = default;
 
@@ -58,12 +62,18 @@ struct Footprint {
 
   /// Whether both name the same bytes, item for item.
   bool coincides(const Footprint& other) const {
-    return first == other.first && bytes == other.bytes &&
+    return in_order && other.in_order && first == other.first && bytes == other.bytes &&
            (stride == other.stride || smaller(count, other.count) <= 1);
   }
 
   bool meets(const Footprint& other) const {
     return any_overlap(other, [](std::int64_t) { return true; });
+  }
+
+  /// For a footprint of several dimensions.
+  template <class Grid>
+  bool meets(const Grid& other) const {
+    return other.meets(*this);
   }
 
   /// Whether one of these items overlaps one of `other`'s and passes `test(distance)`, where the
@@ -118,11 +128,31 @@ struct Argument {
   std::string description() const { return described(role, items); }
 };
 
-/// As `cursor_on`, without touching an item: the host may have no access.
+/// Stands for an access object that outlives the call. On a CPU, each copy of one that holds Views
+/// would update their reference counts.
+template <class Access>
+struct Borrowed {
+  const Access* access;
+
+  KOHORT_IMPL_FUNCTION decltype(auto) operator[](std::int64_t index) const {
+    if constexpr (ChunkedView<Access>) {
+      return (*access)(index);
+    } else {
+      return (*access)[index];
+    }
+  }
+};
+
+/// As `cursor_on`, without touching an item: the host may have no access. `items` must outlive it.
 template <class Backend, class Items>
 auto cursor_from_host(const Items& items, std::int64_t count) {
   if constexpr (is_iterator_range<Items>) {
     return cursor_from_host<Backend>(items.first, count);
+  } else if constexpr (!Backend::is_gpu && is_lazy_iterator<Items>) {
+    return IteratorCursor<Borrowed<decltype(items.access)>, ItemOf<Items>>{{&items.access},
+                                                                           items.position};
+  } else if constexpr (!Backend::is_gpu && ChunkedView<Items>) {
+    return IteratorCursor<Borrowed<Items>, ItemOf<Items>>{{&items}, 0};
   } else if constexpr (!std::is_void_v<typename ViewOfIterator<Items>::type> &&
                        !requires { items.data(); }) {
     // Kokkos 4.5's iterators read through their View.

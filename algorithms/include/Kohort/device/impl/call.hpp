@@ -4,7 +4,8 @@
 // One call of a whole-View algorithm: its checks, its memory and its result.
 
 #include <Kohort/common/item_limit.hpp>
-#include <Kohort/device/impl/arguments.hpp>
+#include <Kohort/device/impl/fault_word.hpp>
+#include <Kohort/device/impl/lazy_parts.hpp>
 #include <Kohort/device/impl/storage.hpp>
 #include <exception>
 #include <stdexcept>
@@ -110,23 +111,22 @@ class Call : public Context<Exec> {
 
   template <class Output, class... Others>
   void require_apart([[maybe_unused]] const Output& output, const Others&... others) const {
-    ((output.footprint().meets(others.footprint()) ? raise_overlap(output, others) : void()), ...);
+    (meets<false>(output, others), ...);
   }
 
   template <class Items>
   void require_outside_workspace(const Items& items) const {
-    if (items.footprint().meets(
-            Footprint(m_storage.data(), static_cast<std::int64_t>(m_storage.size()), 1))) {
-      raise<std::invalid_argument>(items.description() + " overlaps the workspace's buffer");
-    }
+    const Footprint buffer(m_storage.data(), static_cast<std::int64_t>(m_storage.size()), 1);
+    each_footprint<Exec>(items, [&](const auto& memory) {
+      if (memory.meets(buffer))
+        raise<std::invalid_argument>(items.description() + " overlaps the workspace's buffer");
+    });
   }
 
   /// Whether the output is the input itself. Throws on any other overlap.
   template <class Output, class Input>
   bool in_place(const Output& output, const Input& input) const {
-    if (!output.footprint().meets(input.footprint())) return false;
-    if (!output.footprint().coincides(input.footprint())) raise_overlap(output, input);
-    return true;
+    return meets<true>(output, input);
   }
 
   /// A dispatch with its memory. A call makes one.
@@ -185,17 +185,61 @@ class Call : public Context<Exec> {
                   "Kohort: the execution space cannot access the memory of one of these Views");
     const auto cursor = cursor_from_host<Backend>(items, count);
     using ItemCursor = std::remove_const_t<decltype(cursor)>;
-    static_assert(std::is_trivially_copyable_v<typename ItemCursor::value_type>,
-                  "Kohort's algorithms move items as bytes; use a trivially copyable type");
+    static_assert(moves_as_bytes<typename ItemCursor::value_type>,
+                  "Kohort's algorithms move items as bytes; use a trivially copyable type, or "
+                  "specialise Kohort::moves_as_bytes");
     static_assert(FitsStack<typename ItemCursor::value_type>::value);
     Argument<Items, ItemCursor> made{role, items, cursor, count};
     if constexpr (Sequence<Items>) require_outside_workspace(made);
+    if constexpr (IsLazy<Items>) {
+      LazyParts<Exec>::each_gather(items, count,
+                                   [&](const auto& indices, std::int64_t used, std::int64_t limit) {
+                                     require_indices(role, indices, used, limit);
+                                   });
+    }
     return made;
   }
 
+  /// Checks the indices of a `gathered` sequence.
+  template <class Indices>
+  void require_indices(const char* role, const Indices& indices, std::int64_t count,
+                       std::int64_t limit) const {
+    const Faults faults(*this);
+    each_index(*this, "check", count,
+               CheckIndices<Backend, Indices, waits>{indices, limit, faults});
+    if constexpr (waits) {
+      auto* position = m_storage.template mailbox<std::int64_t>();
+      each_index(*this, "report", 1, ReportFault{faults, position});
+      wait();
+      if (*position < 0) return;
+      raise<std::out_of_range>("index " + std::to_string(*position) + " of the gathered " + role +
+                               " is not among its " + std::to_string(limit) + " items");
+    }
+  }
+
+  /// Whether the output `a` shares memory with `b`. If so it throws, unless they `MayCoincide` and
+  /// do.
+  template <bool MayCoincide, class A, class B>
+  bool meets(const A& a, const B& b) const {
+    bool met = false;
+    each_footprint<Exec>(a, [&](const auto& one) {
+      if constexpr (requires { one.is_index; }) {
+        if (one.is_index) return;
+      }
+      each_footprint<Exec>(b, [&](const auto& other) {
+        if (!one.meets(other)) return;
+        met = true;
+        if constexpr (MayCoincide) {
+          if (one.coincides(other)) return;
+        }
+        raise_overlap(a, b, one.first - other.first);
+      });
+    });
+    return met;
+  }
+
   template <class A, class B>
-  void raise_overlap(const A& a, const B& b) const {
-    const std::int64_t apart = a.footprint().first - b.footprint().first;
+  void raise_overlap(const A& a, const B& b, std::int64_t apart) const {
     raise<std::invalid_argument>(a.description() + " (" + std::to_string(a.count) +
                                  " items) overlaps " + b.description() + " (" +
                                  std::to_string(b.count) + " items); they begin " +

@@ -4,6 +4,7 @@
 // The ways to call a whole-View algorithm. The overloads that take a label, a View for the result
 // or two iterators fold them into one argument each, and end in the main form, which begins a Call.
 
+#include <Kohort/common/const_callable.hpp>
 #include <Kohort/device/impl/call.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
@@ -17,6 +18,8 @@ template <class T>
 inline constexpr bool is_workspace = false;
 template <class Exec>
 inline constexpr bool is_workspace<Workspace<Exec>> = true;
+template <class Exec>
+inline constexpr bool is_workspace<const Workspace<Exec>> = true;
 
 /// A `Runner`, which is an execution space or a workspace, with the call's label and the View for
 /// its result. `Result` is void where there is none.
@@ -76,6 +79,12 @@ std::conditional_t<std::is_function_v<T>, T*, const T&> as_object(const T& argum
   return argument;
 }
 
+/// A user's function as kernels keep it, with a const call on const `Items`.
+template <class... Items, class Call, class Function>
+auto callable(const Call&, const Function& function) {
+  return const_callable<typename Call::Backend, Items...>(as_object(function));
+}
+
 /// The Call of the algorithm `name`, in the caller's workspace or else in pooled storage.
 template <class Caller>
 auto begin_call(const char* name, Caller& caller) {
@@ -98,10 +107,6 @@ template <class Caller, class Items>
   requires(Kokkos::is_execution_space_v<RunnerOf<Caller>> || is_workspace<RunnerOf<Caller>>)
 inline constexpr bool can_reach<Caller, Items> = is_accessible<RunnerOf<Caller>, Items>();
 
-template <class Caller>
-concept ConstWorkspace =
-    std::is_const_v<RunnerOf<Caller>> && is_workspace<std::remove_const_t<RunnerOf<Caller>>>;
-
 /// The result of an algorithm that may report a bad position, and aborts if it has no View for it.
 struct OptionalPosition;
 
@@ -122,8 +127,6 @@ constexpr bool suits_result() {
 
 /// As the checks of common/expect.hpp, for an algorithm whose result has type `T`.
 #define KOHORT_IMPL_EXPECT_CALLER(name, T)                                               \
-  KOHORT_IMPL_EXPECT(!Impl::ConstWorkspace<Caller>, name, workspace,                     \
-                     "is written, so it must not be const");                             \
   KOHORT_IMPL_EXPECT(                                                                    \
       (Impl::suits_result<Caller, T>()), name, result,                                   \
       "follows the workspace: a rank-0 View of std::int64_t, or of a reduction's type"); \

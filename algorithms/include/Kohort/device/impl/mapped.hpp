@@ -14,7 +14,8 @@ struct Mapped {
 
   KOHORT_IMPL_FUNCTION auto operator[](std::int64_t index) const {
     require_callable<Backend, const Transform, const typename Source::value_type>();
-    return transform(read<Backend>(source, index));
+    const auto item = read<Backend>(source, index);
+    return transform(item);
   }
 };
 
@@ -36,5 +37,13 @@ struct Ones {
 
 template <class T>
 using OnesCursor = IteratorCursor<Ones<T>, T>;
+
+template <class T>
+struct Counting {
+  KOHORT_IMPL_FUNCTION T operator[](std::int64_t index) const { return static_cast<T>(index); }
+};
+
+template <class T>
+using CountingCursor = IteratorCursor<Counting<T>, T>;
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

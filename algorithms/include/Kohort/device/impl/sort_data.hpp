@@ -34,20 +34,4 @@ KOHORT_IMPL_FUNCTION RadixBits<Key> differing_bits(Key key, Key reference) {
   return ordered_bits<Ascending>(key) ^ ordered_bits<Ascending>(reference);
 }
 
-template <class Call, class Keys, class Values>
-auto sortable(const Call& call, const Keys& keys, const Values& values) {
-  const auto key_in = call.input("keys", keys);
-  static_assert(decltype(key_in.cursor)::in_memory,
-                "Kohort's sorts take Views without the Atomic trait");
-  if constexpr (has_values<Values>) {
-    const auto value_in = call.companion("values", values, key_in);
-    static_assert(decltype(value_in.cursor)::in_memory,
-                  "Kohort's sorts take Views without the Atomic trait");
-    call.require_apart(key_in, value_in);
-    return pairs(key_in.cursor, value_in.cursor);
-  } else {
-    return pairs(key_in.cursor, values);
-  }
-}
-
 }  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -23,6 +23,8 @@ class Storage {
  public:
   using Bytes = Kokkos::View<char*, Memory>;
 
+  Storage() = default;
+
   template <class Exec>
   explicit Storage(const Exec& exec) {
     make_zeros(exec);
@@ -31,7 +33,7 @@ class Storage {
   template <class Exec>
   Storage(const Exec& exec, const Bytes& buffer) : Storage(exec) {
     m_state.bytes = buffer;
-    m_state.is_borrowed = true;
+    m_state.is_fixed = true;
   }
 
   // A View that is moved from may keep its address and length, so moves leave a fresh state.
@@ -60,14 +62,14 @@ class Storage {
   std::size_t size() const { return m_state.bytes.size(); }
   std::size_t needed() const { return m_state.needed; }
 
-  /// False if the bytes are the caller's and too few, or more than `most_bytes`. The contents are
+  /// False if the bytes are fixed and too few, or more than `most_bytes`. The contents are
   /// lost. If the allocation throws, the size stays.
   template <class Exec>
   bool reserve(const Exec& exec, std::size_t bytes) {
     if (bytes > most_bytes) return false;
     m_state.needed = larger(m_state.needed, bytes);
     const std::size_t before = size();
-    if (bytes <= before || m_state.is_borrowed) return bytes <= before;
+    if (bytes <= before || m_state.is_fixed) return bytes <= before;
     if (before != 0) exec.fence("Kohort::Workspace: before it grows");
     release();  // First, since both may not fit.
     try {
@@ -77,6 +79,15 @@ class Storage {
       throw;
     }
     return true;
+  }
+
+  /// From now on calls allocate nothing, and the bytes stay where they are.
+  template <class Exec>
+  void fix(const Exec& exec) {
+    begin_call(exec);
+    end_call();
+    exec.fence("Kohort::Workspace: before it is fixed");
+    m_state.is_fixed = true;
   }
 
   void release() { m_state.bytes = {}; }
@@ -117,7 +128,7 @@ class Storage {
     Bytes bytes;
     Kokkos::View<char*, Pinned> mailbox;
     std::size_t needed = 0;
-    bool is_borrowed = false;
+    bool is_fixed = false;
     bool in_call = false;
   };
   State m_state;

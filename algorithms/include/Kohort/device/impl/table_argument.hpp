@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// Describing a View of rank 1 or 2, and finding whether it shares memory with another.
+// Describing a View of any rank, and finding whether it shares memory with another.
 
 #include <Kohort/device/impl/arguments.hpp>
+#include <Kohort/device/impl/row_move.hpp>
 #include <utility>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
@@ -26,6 +27,8 @@ struct TableFootprint {
     if (line.count == 0) lines.count = 0;
   }
 
+  std::int64_t end() const { return lines.end(); }
+
   bool meets(const TableFootprint& other) const {
     return lines.any_overlap(other.lines, [&](std::int64_t distance) {
       Footprint moved = other.line;
@@ -41,6 +44,71 @@ struct TableFootprint {
   }
 };
 
+/// Any number of dimensions. Where two such spans meet, it halves them until they are tables.
+struct GridFootprint {
+  static constexpr int most = 8;
+  std::int64_t first;
+  /// From the first item on, by rising stride. Those beyond `rank` have one item.
+  std::array<Footprint, most> lines;
+  int rank = 0;
+
+  template <int Rank>
+  GridFootprint(const ByteLayout<Rank>& layout, std::int64_t item_bytes)
+      : first(reinterpret_cast<std::intptr_t>(layout.first)) {
+    Footprint item;
+    item.count = layout.items() == 0 ? 0 : 1;
+    item.bytes = item.stride = item_bytes;
+    lines.fill(item);
+    for (const int d : layout.by_stride()) {
+      if (item.count == 0 || layout.extent[d] == 1 || layout.stride[d] == 0) continue;
+      Footprint& last = lines[larger(rank, 1) - 1];
+      if (rank != 0 && layout.stride[d] == last.stride * last.count) {
+        last.count *= layout.extent[d];
+      } else {
+        lines[rank].count = layout.extent[d];
+        lines[rank++].stride = layout.stride[d];
+      }
+    }
+  }
+
+  std::int64_t end() const {
+    std::int64_t last = first;
+    for (const Footprint& line : lines) last += (line.count - 1) * line.stride;
+    return last + lines[0].bytes;
+  }
+
+  /// `other` is any kind of footprint.
+  template <class Other>
+  bool meets(const Other& other) const {  // NOLINT(misc-no-recursion): under 64 levels
+    if (lines[0].count == 0 || end() <= other.first || other.end() <= first) return false;
+    if (rank <= 2) {
+      Footprint a = lines[0];
+      Footprint b = lines[1];
+      a.first = b.first = first;
+      if constexpr (std::is_same_v<Other, GridFootprint>) {
+        return other.meets(TableFootprint(a, b));
+      } else {
+        return TableFootprint(a, b).meets(other);
+      }
+    }
+    if constexpr (std::is_same_v<Other, GridFootprint>) {
+      if (other.rank > 2 && other.end() - other.first > end() - first) return other.meets(*this);
+    }
+    const Footprint& outer = lines[rank - 1];
+    return part(0, outer.count / 2).meets(other) || part(outer.count / 2, outer.count).meets(other);
+  }
+
+ private:
+  /// Of the outermost dimension.
+  GridFootprint part(std::int64_t begin, std::int64_t end) const {
+    GridFootprint piece = *this;
+    piece.first += begin * lines[rank - 1].stride;
+    piece.lines[rank - 1].count = end - begin;
+    if (end - begin == 1) --piece.rank;
+    return piece;
+  }
+};
+
 /// As Argument, for the first `count` rows of a View.
 template <class View>
 struct TableArgument {
@@ -48,11 +116,8 @@ struct TableArgument {
   const View& view;
   std::int64_t count;
 
-  TableFootprint footprint() const {
-    constexpr int last = View::rank - 1;
-    return {{view.data(), count, static_cast<std::int64_t>(view.stride(0))},
-            {view.data(), last == 0 ? 1 : static_cast<std::int64_t>(view.extent(last)),
-             static_cast<std::int64_t>(view.stride(last))}};
+  GridFootprint footprint() const {
+    return {ByteLayout<View::rank>::of(view, count), sizeof(typename View::value_type)};
   }
 
   std::string description() const { return described(role, view); }

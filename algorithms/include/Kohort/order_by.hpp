@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Ordering items by a key that each holds.
+
+#include <Kohort/backend/callable.hpp>
+#include <Kohort/operators.hpp>
+
+namespace Kohort::inline KOHORT_MODE {
+namespace Impl {
+
+template <class KeyOf, class Compare>
+struct OrderBy {
+  KeyOf key_of;
+  Compare compare;
+
+  template <class T>
+  KOHORT_IMPL_FUNCTION bool operator()(const T& a, const T& b) const {
+    return compare(key_of(a), key_of(b));
+  }
+};
+
+template <class Compare>
+inline constexpr bool is_order_by = false;
+template <class KeyOf, class Compare>
+inline constexpr bool is_order_by<OrderBy<KeyOf, Compare>> = true;
+
+}  // namespace Impl
+
+/// A comparator that compares `key_of(item)`, for any algorithm that takes one. The whole-View
+/// `sort` and `argsort` work out each key once and use a radix sort, if such keys would get one.
+template <class KeyOf, class Compare = Less>
+KOHORT_IMPL_FUNCTION auto order_by(const KeyOf& key_of, const Compare& compare = {}) {
+  return Impl::OrderBy<std::decay_t<KeyOf>, std::decay_t<Compare>>{key_of, compare};
+}
+
+}  // namespace Kohort::inline KOHORT_MODE
