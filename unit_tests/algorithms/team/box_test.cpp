@@ -220,10 +220,12 @@ TEST(Box, ThreadsTakeNeighboursOfAStridedViewEvenBeyondTwoBillionItems) {
   const Kohort::Box<int, 3> box(nullptr, {2, 32, 2}, {0, 0, 0}, {65, 2, 1});
   const Walk walk(box, view, {1, line - 30, 2});
   for (int thread = 0; thread < 32; ++thread) {
-    Walk::Stripe stripe(walk, thread, 32);
-    EXPECT_EQ(walk.view_offset(stripe.at), 6 * line + (line - 30 + thread) % line);
-    stripe.advance();
-    EXPECT_EQ(walk.view_offset(stripe.at), 7 * line + (line - 30 + thread) % line);
+    std::int64_t offsets[2] = {};
+    int columns = 0;
+    walk.for_columns(thread, 32, [&](const Walk::Steps& at, int) {
+      offsets[columns++ % 2] = walk.view_offset(at) - (line - 30 + thread) % line;
+    });
+    EXPECT_TRUE(same<std::int64_t>({columns, offsets[0], offsets[1]}, {2, 6 * line, 7 * line}));
   }
 }
 

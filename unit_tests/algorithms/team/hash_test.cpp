@@ -44,10 +44,11 @@ int tables_of(Owner owner, const TeamSize& size) {
   return (size.threads<Space>() + width - 1) / width;
 }
 
-/// Each table takes its own `count` keys, then is cleared and takes them again.
+/// Each table takes `count` queries, shrinks to `capacity`, and then sums its own `count` keys.
 template <Owner By, class Key>
 struct Tally {
   Kohort::ScratchHashMap<Key, double, 1> room;
+  int capacity;
   int count;
   const Key* keys;
   const Key* queries;
@@ -60,14 +61,15 @@ struct Tally {
   template <class Member>
   KOKKOS_FUNCTION void operator()(const Member& member) const {
     using Lanes = Kohort::Impl::BackendOf<Member>;
-    with_table<By>(member, room, [&](const auto& map, const Seat& seat) {
+    with_table<By>(member, room, [&](const auto& whole, const Seat& seat) {
       const int first = seat.table * count;
       const auto for_own = [&](const auto& visit) {
         Lanes::once_per_thread(member, [&] {
           for (int i = seat.rank; i < count; i += seat.size) visit(first + i);
         });
       };
-      for_own([&](int i) { results[i] = int(map.try_insert(queries[i], -1)); });
+      for_own([&](int i) { results[i] = int(whole.try_insert(queries[i], -1)); });
+      const auto map = whole.shrunk(capacity);
       map.clear(1000);
       for_own([&](int i) { results[i] = int(map.try_accumulate(keys[i], i)); });
       const int size = map.size();
@@ -110,10 +112,11 @@ void check_tally() {
       const Output<double> found(total), sums(total);
       const Output<int> sizes(tables);
       const Output<Key> listed(total);
-      const Kohort::ScratchHashMap<Key, double, 1> room(capacity, tables);
-      launch(Kohort::with_scratch(team_policy(any_instance<Space>(), 1, size), room),
-             Tally<By, Key>{room, count, input.data(), input.data() + total, results.data(),
-                            found.data(), sizes.data(), listed.data(), sums.data()});
+      const Kohort::ScratchHashMap<Key, double, 1> room(capacity + random_int(0, 1) * 9, tables);
+      launch(
+          Kohort::with_scratch(team_policy(any_instance<Space>(), 1, size), room),
+          Tally<By, Key>{room, capacity, count, input.data(), input.data() + total, results.data(),
+                         found.data(), sizes.data(), listed.data(), sums.data()});
 
       const auto result = results.read();
       const auto found_sums = found.read(), listed_sums = sums.read();
@@ -133,6 +136,7 @@ void check_tally() {
         const auto held = static_cast<int>(expected.size());
         ASSERT_EQ(found_sizes[table], held);
         ASSERT_TRUE(refused.empty() || held >= capacity);
+        ASSERT_LE(held, capacity + 1);
         for (const Key key : refused) ASSERT_FALSE(expected.contains(key));
         for (const auto& entry : expected) ASSERT_EQ(added.count(entry.first), 1U);
         std::map<Key, double> written;

@@ -111,6 +111,11 @@ class HashMap {
     m_slots.clear([&](int slot) KOHORT_IMPL_INLINE_LAMBDA { m_values[slot] = initial; });
   }
 
+  /// An empty map in the same memory, as from `HashSet::shrunk`. All owners call.
+  [[nodiscard]] KOHORT_IMPL_FUNCTION HashMap shrunk(std::int64_t keys) const {
+    return {m_slots.shrunk(keys), m_values};
+  }
+
   /// The number of keys. All owners call.
   KOHORT_IMPL_FUNCTION int size() const { return m_slots.size(); }
 

@@ -70,6 +70,13 @@ class HashSet {
     m_slots.clear([](int) {});
   }
 
+  /// An empty set in the same memory, with room for `keys` or for `capacity()`, whichever is less.
+  /// The calls of all owners take time in proportion to that. This set needs a `clear` before it is
+  /// used again. All owners call.
+  [[nodiscard]] KOHORT_IMPL_FUNCTION HashSet shrunk(std::int64_t keys) const {
+    return HashSet(m_slots.shrunk(keys));
+  }
+
   /// The number of keys. All owners call.
   KOHORT_IMPL_FUNCTION int size() const { return m_slots.size(); }
 

@@ -75,62 +75,57 @@ class BoxWalk {
     return inside;
   }
 
+  /// Outside the View, it is that of the nearest item unless the rule wraps.
   KOHORT_IMPL_FUNCTION std::int64_t view_offset(const Steps& at) const {
     std::int64_t offset = m_view_offset;
     KOHORT_IMPL_UNROLL
     for (int axis = 0; axis <= last; ++axis) {
       const BoxAxis& own = m_axes[axis];
       int step = at[axis];
-      if constexpr (Rule == EdgeRule::clamp) step = smaller(larger(step, own.begin), own.end - 1);
       if constexpr (Rule == EdgeRule::wrap) {
         if (step >= own.end) {
           // Only a View that is narrower than the box comes round more than once.
+          KOHORT_IMPL_NO_UNROLL
           for (step -= own.end; step >= own.view_extent;) step -= static_cast<int>(own.view_extent);
           offset += (own.end - own.view_extent) * own.view_stride;
         }
+      } else if constexpr (Rule != EdgeRule::skip) {
+        step = smaller(larger(step, own.begin), own.end - 1);
       }
-      offset += step * own.view_stride;
+      offset += static_cast<unsigned>(step) * own.view_stride;
     }
     return offset;
   }
 
-  /// For GPUs: neighbouring threads take neighbours in the View. A thread divides only to find its
-  /// start and its stride, and then adds with carries.
-  class Stripe {
-   public:
-    KOHORT_IMPL_FUNCTION Stripe(const BoxWalk& walk, int thread, int threads)
-        : at(walk.steps_of(thread, 0)), m_stride(walk.steps_of(threads, 0)), m_walk(walk) {}
-
-    KOHORT_IMPL_FUNCTION bool valid() const { return at[last] < m_walk.m_axes[last].steps; }
-
-    KOHORT_IMPL_FUNCTION void advance() {
-      int carry = 0;
-      KOHORT_IMPL_UNROLL
-      for (int axis = 0; axis <= last; ++axis) {
-        at[axis] += m_stride[axis] + carry;
-        carry = axis < last && at[axis] >= m_walk.m_axes[axis].steps ? 1 : 0;
-        if (carry != 0) at[axis] -= m_walk.m_axes[axis].steps;
-      }
-    }
-
-    Steps at;
-
-   private:
-    Steps m_stride;
-    const BoxWalk& m_walk;
-  };
-
-  KOHORT_IMPL_FUNCTION bool empty() const {
+  /// Whether the View and the box have no item in common.
+  KOHORT_IMPL_FUNCTION bool misses_view() const {
     bool none = false;
     KOHORT_IMPL_UNROLL
-    for (int axis = 0; axis <= last; ++axis) none |= m_axes[axis].steps == 0;
+    for (int axis = 0; axis <= last; ++axis) none |= m_axes[axis].begin == m_axes[axis].end;
     return none;
   }
 
   /// The axis along which the View's items are closest.
   KOHORT_IMPL_FUNCTION const BoxAxis& fastest() const { return m_axes[0]; }
 
-  /// For CPUs: calls `visit(at)` with the start of each of a thread's lines along that axis.
+  /// The axis along which they are furthest apart.
+  KOHORT_IMPL_FUNCTION const BoxAxis& slowest() const { return m_axes[last]; }
+
+  /// For GPUs: calls `visit(at, stride)` with the start of each of a thread's columns along that
+  /// axis, of which it takes every `stride`th item. Neighbouring threads take neighbours in the
+  /// View, and a thread divides only once for a column.
+  template <class Visit>
+  KOHORT_IMPL_FUNCTION void for_columns(int thread, int threads, const Visit& visit) const {
+    unsigned columns = 1;
+    KOHORT_IMPL_UNROLL
+    for (int axis = 0; axis < last; ++axis) columns *= m_axes[axis].steps;
+    const unsigned stride = larger(threads / columns, 1);
+    KOHORT_IMPL_NO_UNROLL
+    for (int start = thread; start < static_cast<int>(columns * stride); start += threads)
+      visit(steps_of(start, 0), static_cast<int>(stride));
+  }
+
+  /// For CPUs: calls `visit(at)` with the start of each of a thread's lines along the fastest axis.
   template <class Visit>
   KOHORT_IMPL_FUNCTION void for_lines(int thread, int threads, const Visit& visit) const {
     std::int64_t lines = 1;
@@ -163,7 +158,7 @@ class BoxWalk {
       at[axis] = static_cast<int>(rest % steps);
       rest /= steps;
     }
-    at[last] = static_cast<int>(rest);
+    at[Rank - 1] = static_cast<int>(rest);
     return at;
   }
 
@@ -192,32 +187,36 @@ template <class Backend, Cache Hint, std::size_t Rank, EdgeRule Rule, class Stor
 KOHORT_IMPL_FUNCTION void load_box_share(const BoxWalk<Rank, Rule>& walk, int thread, int threads,
                                          const Stored* source, T* box, const T& fill) {
   using Walk = BoxWalk<Rank, Rule>;
-  const auto item = [&](const typename Walk::Steps& at) KOHORT_IMPL_INLINE_LAMBDA -> T {
-    if (!walk.has_item(at)) return fill;
-    return static_cast<T>(read_item<Backend, Hint>(source + walk.view_offset(at)));
-  };
   if constexpr (Backend::is_gpu) {
-    // A batch of loads is in flight before the first is stored.
     constexpr int batch = smaller(floor_power_of_two(64 / larger(sizeof(T), sizeof(Stored))), 8);
-    for (typename Walk::Stripe stripe(walk, thread, threads); stripe.valid();) {
-      UninitializedArray<T, batch> items;
-      Kokkos::Array<int, batch> places;
-      constexpr int nowhere = INT32_MIN;
-      KOHORT_IMPL_UNROLL
-      for (int i = 0; i < batch; ++i) {
-        places[i] = nowhere;
-        if (stripe.valid()) {
-          places[i] = walk.box_offset(stripe.at);
-          items.value[i] = item(stripe.at);
+    const int steps = walk.slowest().steps;
+    const auto load_column = [&](typename Walk::Steps at, int stride) KOHORT_IMPL_INLINE_LAMBDA {
+      KOHORT_IMPL_NO_UNROLL
+      for (int step = at[Rank - 1]; step < steps; step += batch * stride) {
+        // A load under a condition of its own would be waited for before the next one starts. So
+        // steps that need no item load their nearest one.
+        UninitializedArray<Stored, batch> items;
+        if (Rule != EdgeRule::fill || !walk.misses_view()) {
+          KOHORT_IMPL_UNROLL
+          for (int i = 0; i < batch; ++i) {
+            at[Rank - 1] = step + i * stride;
+            if constexpr (Rule == EdgeRule::wrap) at[Rank - 1] = smaller(at[Rank - 1], steps - 1);
+            items.value[i] = read_item<Backend, Hint>(source + walk.view_offset(at));
+          }
         }
-        stripe.advance();
+        KOHORT_IMPL_UNROLL
+        for (int i = 0; i < batch; ++i) {
+          at[Rank - 1] = step + i * stride;
+          if (at[Rank - 1] < steps)
+            box[walk.box_offset(at)] = walk.has_item(at) ? static_cast<T>(items.value[i]) : fill;
+        }
       }
-      KOHORT_IMPL_UNROLL
-      for (int i = 0; i < batch; ++i) {
-        if (places[i] != nowhere) box[places[i]] = items.value[i];
-      }
-    }
+    };
+    walk.for_columns(thread, threads, load_column);
   } else {
+    const auto item = [&](const typename Walk::Steps& at) {
+      return walk.has_item(at) ? static_cast<T>(source[walk.view_offset(at)]) : fill;
+    };
     const BoxAxis line = walk.fastest();
     walk.for_lines(thread, threads, [&](typename Walk::Steps at) {
       T* to = box + walk.box_offset(at);
@@ -238,11 +237,20 @@ template <class Backend, std::size_t Rank, class T, class Stored>
 KOHORT_IMPL_FUNCTION void store_box_share(const BoxWalk<Rank, EdgeRule::skip>& walk, int thread,
                                           int threads, const T* box, Stored* destination) {
   using Walk = BoxWalk<Rank, EdgeRule::skip>;
-  if (walk.empty()) return;
+  if (walk.misses_view()) return;
   if constexpr (Backend::is_gpu) {
-    for (typename Walk::Stripe stripe(walk, thread, threads); stripe.valid(); stripe.advance())
-      destination[walk.view_offset(stripe.at)] =
-          static_cast<Stored>(box[walk.box_offset(stripe.at)]);
+    const BoxAxis column = walk.slowest();
+    const auto store_column = [&](const typename Walk::Steps& at,
+                                  int stride) KOHORT_IMPL_INLINE_LAMBDA {
+      int from = walk.box_offset(at);
+      std::int64_t to = walk.view_offset(at);
+      for (int step = at[Rank - 1]; step < column.steps; step += stride) {
+        destination[to] = static_cast<Stored>(box[from]);
+        from += stride * column.box_stride;
+        to += stride * column.view_stride;
+      }
+    };
+    walk.for_columns(thread, threads, store_column);
   } else {
     const BoxAxis line = walk.fastest();
     walk.for_lines(thread, threads, [&](const typename Walk::Steps& at) {

@@ -49,6 +49,11 @@ class HashSlots {
   KOHORT_IMPL_FUNCTION const Owners& owners() const { return m_owners; }
   KOHORT_IMPL_FUNCTION int capacity() const { return m_capacity; }
 
+  /// The first of these slots, which need a `clear`.
+  KOHORT_IMPL_FUNCTION HashSlots shrunk(std::int64_t capacity) const {
+    return {m_owners, m_words, clamp_count(capacity, m_capacity)};
+  }
+
   KOHORT_IMPL_FUNCTION ClaimedSlot claim(const Key& key) const {
     const Word word = to_exchange_word(key);
     if (KOHORT_IMPL_RARELY(word == empty)) return {m_capacity, offer(m_capacity, 0) == empty};
