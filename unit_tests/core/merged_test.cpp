@@ -156,7 +156,7 @@ std::vector<int> scatter(const std::vector<int>& keys, int initial) {
   const Kokkos::View<int*, Kokkos::LayoutRight, Device> view(out.data(), bins);
   const decltype(Kernel::target) target(view);
   run(keys, Kernel{target});
-  Scatter::contribute(view, target);
+  target.contribute_into(view);
   Kokkos::fence();
   return out.read();
 }
@@ -195,7 +195,9 @@ void check_updates(int initial) {
 TEST(Merged, UpdateFollowsTheScatterViewsOperation) {
   check_updates<Scatter::ScatterMin, Kohort::Min>(5);
   check_updates<Scatter::ScatterMax, Kohort::Max>(-5);
+#if KOKKOS_VERSION >= 50200  // Kokkos's own atomic product does not compile in earlier ones.
   check_updates<Scatter::ScatterProd, Kohort::Multiplies>(5);
+#endif
 }
 
 }  // namespace

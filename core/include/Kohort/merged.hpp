@@ -7,6 +7,13 @@
 #include <Kohort/impl/scatter_access.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
+namespace Concepts {
+
+/// The result of a `ScatterView`'s `access()`, or a reference to it.
+template <class T>
+concept ScatterAccess = Impl::AnyScatterAccess<std::remove_cvref_t<T>>;
+
+}  // namespace Concepts
 
 /// An element of a `merged` View. Each update is a merged atomic, and only the postfix ones have a
 /// result. Any thread may call them alone.
@@ -169,8 +176,7 @@ KOHORT_IMPL_FUNCTION MergedView<View> merged(const View& view) { return MergedVi
 
 /// The same for the result of a `ScatterView`'s `access()`, in the kernel. It keeps a temporary,
 /// and refers to a variable. One that is not atomic stays so. Any thread may call it.
-template <class Access>
-  requires(Impl::AnyScatterAccess<std::remove_cvref_t<Access>>)
+template <Concepts::ScatterAccess Access>
 KOHORT_IMPL_FUNCTION MergedAccess<Access> merged(Access&& access) {
   return MergedAccess<Access>(static_cast<Access&&>(access));
 }
