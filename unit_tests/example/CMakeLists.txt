@@ -20,7 +20,7 @@ foreach(group IN ITEMS results table generated broken options)
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/data)
 endforeach()
 
-foreach(name IN ITEMS bfs kokkos_kernels migrate particles)
+foreach(name IN ITEMS bfs kokkos_kernels migrate particles sparse)
   if(NOT TARGET ${name})
     continue()
   endif()

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Kernels in which a subgroup works on a row. On a CPU that is one thread.
+
+#include <Kohort/plan.hpp>
+
+#include "matrix.hpp"
+
+namespace sparse {
+
+/// Beyond every column.
+inline constexpr int no_column = INT32_MAX;
+
+template <class Exec>
+struct RowTeams {
+  using Plan = Kohort::Plan<Exec, Kohort::DeviceShape<256, 1>, Kohort::HostShape<1, 1>>;
+  using Member = typename Plan::member_type;
+  using Group = typename Plan::team_type::subgroup_type;
+  static constexpr int subgroups = Plan::threads / Group::width;
+  static constexpr int rows_each = 4 * subgroups;
+
+  template <class... Arrays>
+  static auto policy(const Exec& exec, std::int64_t rows, const Arrays&... arrays) {
+    return Plan::league_policy(exec, (rows + rows_each - 1) / rows_each, arrays...);
+  }
+
+  /// Calls `work(row)` for each of the subgroup's rows.
+  template <class Work>
+  KOKKOS_FUNCTION static void for_rows(const Member& member, const Group& group, int rows,
+                                       const Work& work) {
+    const int first = member.league_rank() * rows_each;
+    for (int i = group.id(); i < rows_each && i < rows - first; i += subgroups) work(first + i);
+  }
+};
+
+}  // namespace sparse
