@@ -214,7 +214,7 @@ TEST(Box, BoxesCoverAViewAndTransposeIt) {
 
 TEST(Box, ThreadsTakeNeighboursOfAStridedViewEvenBeyondTwoBillionItems) {
   using Walk = Kohort::Impl::BoxWalk<3, Kohort::Impl::EdgeRule::wrap>;
-  constexpr std::int64_t line = std::int64_t{1} << 32;
+  constexpr std::int64_t line = std::int64_t{3} << 30;
   const Grid<int, 3, Kokkos::LayoutStride> view(
       &never_read, Kokkos::LayoutStride(4, 4 * line, line, 1, 4, line));
   const Kohort::Box<int, 3> box(nullptr, {2, 32, 2}, {0, 0, 0}, {65, 2, 1});
