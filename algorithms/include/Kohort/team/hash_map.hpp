@@ -52,16 +52,16 @@ class HashMap {
     clear();
   }
 
-  /// The keys that it has room for. Any owner may call it alone.
+  /// The keys that it has room for. Any thread that owns it may call it alone.
   KOHORT_IMPL_FUNCTION int capacity() const { return m_slots.capacity(); }
 
   /// Adds the key with this value, and returns whether it is new. An old key keeps its value.
-  /// Aborts if there is no room. Any owner may call it alone.
+  /// Aborts if there is no room. Any thread that owns it may call it alone.
   KOHORT_IMPL_FUNCTION bool insert(const Key& key, const Value& value) const {
     return Impl::require_inserted(try_insert(key, value), capacity());
   }
 
-  /// An `insert` that reports a full map. Any owner may call it alone.
+  /// An `insert` that reports a full map. Any thread that owns it may call it alone.
   [[nodiscard]] KOHORT_IMPL_FUNCTION Insertion try_insert(const Key& key,
                                                           const Value& value) const {
     const Impl::ClaimedSlot claimed = m_slots.claim(key);
@@ -71,14 +71,14 @@ class HashMap {
 
   /// Sets the key's value to `op(old, value)`, atomically and in no set order, and returns whether
   /// the key is new. A new key starts from the `initial` of the last `clear`. Aborts if there is no
-  /// room. Any owner may call it alone.
+  /// room. Any thread that owns it may call it alone.
   template <class Op = Plus>
   KOHORT_IMPL_FUNCTION bool accumulate(const Key& key, const Value& value,
                                        const Op& op = {}) const {
     return Impl::require_inserted(try_accumulate(key, value, op), capacity());
   }
 
-  /// An `accumulate` that reports a full map. Any owner may call it alone.
+  /// An `accumulate` that reports a full map. Any thread that owns it may call it alone.
   template <class Op = Plus>
   [[nodiscard]] KOHORT_IMPL_FUNCTION Insertion try_accumulate(const Key& key, const Value& value,
                                                               const Op& op = {}) const {
@@ -97,30 +97,31 @@ class HashMap {
     return Impl::insertion_of(claimed);
   }
 
-  /// The address of the key's value, or null. Any owner may call it alone.
+  /// The address of the key's value, or null. Any thread that owns it may call it alone.
   KOHORT_IMPL_FUNCTION Value* find(const Key& key) const {
     const int slot = m_slots.find(key);
     return slot < 0 ? nullptr : m_values + slot;
   }
 
-  /// Whether the map has the key. Any owner may call it alone.
+  /// Whether the map has the key. Any thread that owns it may call it alone.
   KOHORT_IMPL_FUNCTION bool contains(const Key& key) const { return m_slots.find(key) >= 0; }
 
-  /// Empties the map. Keys that `accumulate` adds then start from `initial`. All owners call.
+  /// Empties the map. Keys that `accumulate` adds then start from `initial`. All threads that own
+  /// it call.
   KOHORT_IMPL_FUNCTION void clear(const Value& initial = {}) const {
     m_slots.clear([&](int slot) KOHORT_IMPL_INLINE_LAMBDA { m_values[slot] = initial; });
   }
 
-  /// An empty map in the same memory, as from `HashSet::shrunk`. All owners call.
+  /// An empty map in the same memory, as from `HashSet::shrunk`. All threads that own it call.
   [[nodiscard]] KOHORT_IMPL_FUNCTION HashMap shrunk(std::int64_t keys) const {
     return {m_slots.shrunk(keys), m_values};
   }
 
-  /// The number of keys. All owners call.
+  /// The number of keys. All threads that own it call.
   KOHORT_IMPL_FUNCTION int size() const { return m_slots.size(); }
 
   /// Calls `visit(key, value)` once for each key, in some owner. It may change the value, but must
-  /// not insert. All owners call.
+  /// not insert. All threads that own it call.
   template <class Visit>
   KOHORT_IMPL_FUNCTION void for_each(const Visit& visit) const {
     KOHORT_IMPL_EXPECT_FUNCTION(HashMap::for_each, visit, Key, Value);
@@ -129,7 +130,7 @@ class HashMap {
   }
 
   /// Writes the keys and their values to the start of two Views, in no set order, and returns their
-  /// number. Aborts if they do not fit. All owners call.
+  /// number. Aborts if they do not fit. All threads that own it call.
   template <Impl::AnyView Keys, Impl::AnyView Values>
   KOHORT_IMPL_FUNCTION int copy_to(const Keys& keys, const Values& values) const {
     using Caller = Owners;
@@ -161,21 +162,22 @@ class ScratchHashMap {
     return m_keys.scratch_size(level) + m_values.scratch_size(level);
   }
 
-  /// Takes an empty `HashMap` that the team shares. Aborts if scratch has run out.
+  /// Takes an empty `HashMap` that the team shares. Every thread calls it once. Aborts if scratch
+  /// has run out.
   template <Impl::TeamMember Member>
   KOHORT_IMPL_FUNCTION auto for_team(const Member& member) const {
     return take(member, Impl::MemberOwners<Member, true>(member));
   }
 
-  /// Takes an empty `HashMap` for each subgroup, or for each part of a `split` one. Aborts if there
-  /// are more of them than tables.
+  /// Takes an empty `HashMap` for each subgroup, or for each part of a `split` one. Every thread
+  /// calls it once. Aborts if there are more of them than tables.
   template <Impl::TeamMember Member, Impl::SubgroupHandle Group>
   KOHORT_IMPL_FUNCTION auto for_subgroup(const Member& member, const Group& group) const {
     return take(member, Impl::SubgroupOwners<Group>(group));
   }
 
-  /// Takes an empty `HashMap` for each `team_rank`, which its vector lanes share. Aborts if the
-  /// team's size exceeds the tables.
+  /// Takes an empty `HashMap` for each `team_rank`, which its vector lanes share. Every thread
+  /// calls it once. Aborts if the team's size exceeds the tables.
   template <Impl::TeamMember Member>
   KOHORT_IMPL_FUNCTION auto for_thread(const Member& member) const {
     return take(member, Impl::MemberOwners<Member, false>(member));

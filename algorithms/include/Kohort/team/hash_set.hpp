@@ -47,40 +47,41 @@ class HashSet {
     clear();
   }
 
-  /// The keys that it has room for. Any owner may call it alone.
+  /// The keys that it has room for. Any thread that owns it may call it alone.
   KOHORT_IMPL_FUNCTION int capacity() const { return m_slots.capacity(); }
 
-  /// Adds the key, and returns whether it is new. Aborts if there is no room. Any owner may call it
-  /// alone.
+  /// Adds the key, and returns whether it is new. Aborts if there is no room. Any thread that owns
+  /// it may call it alone.
   KOHORT_IMPL_FUNCTION bool insert(const Key& key) const {
     return Impl::require_inserted(try_insert(key), capacity());
   }
 
-  /// An `insert` that reports a full set. Any owner may call it alone.
+  /// An `insert` that reports a full set. Any thread that owns it may call it alone.
   [[nodiscard]] KOHORT_IMPL_FUNCTION Insertion try_insert(const Key& key) const {
     return Impl::insertion_of(m_slots.claim(key));
   }
 
   /// Whether the set has the key. Another thread's key is sure to show only after a barrier. Any
-  /// owner may call it alone.
+  /// thread that owns it may call it alone.
   KOHORT_IMPL_FUNCTION bool contains(const Key& key) const { return m_slots.find(key) >= 0; }
 
-  /// Empties the set. All owners call.
+  /// Empties the set. All threads that own it call.
   KOHORT_IMPL_FUNCTION void clear() const {
     m_slots.clear([](int) {});
   }
 
   /// An empty set in the same memory, with room for `keys` or for `capacity()`, whichever is less.
   /// The calls of all owners take time in proportion to that. This set needs a `clear` before it is
-  /// used again. All owners call.
+  /// used again. All threads that own it call.
   [[nodiscard]] KOHORT_IMPL_FUNCTION HashSet shrunk(std::int64_t keys) const {
     return HashSet(m_slots.shrunk(keys));
   }
 
-  /// The number of keys. All owners call.
+  /// The number of keys. All threads that own it call.
   KOHORT_IMPL_FUNCTION int size() const { return m_slots.size(); }
 
-  /// Calls `visit(key)` once for each key, in some owner. It must not insert. All owners call.
+  /// Calls `visit(key)` once for each key, in some owner. It must not insert. All threads that own
+  /// it call.
   template <class Visit>
   KOHORT_IMPL_FUNCTION void for_each(const Visit& visit) const {
     KOHORT_IMPL_EXPECT_FUNCTION(HashSet::for_each, visit, Key);
@@ -88,7 +89,7 @@ class HashSet {
   }
 
   /// Writes the keys to the start of a View, in no set order, and returns their number. Aborts if
-  /// they do not fit. All owners call.
+  /// they do not fit. All threads that own it call.
   template <Impl::AnyView Keys>
   KOHORT_IMPL_FUNCTION int copy_to(const Keys& keys) const {
     using Caller = Owners;
@@ -118,21 +119,22 @@ class ScratchHashSet {
     return m_keys.scratch_size(level);
   }
 
-  /// Takes an empty `HashSet` that the team shares. Aborts if scratch has run out.
+  /// Takes an empty `HashSet` that the team shares. Every thread calls it once. Aborts if scratch
+  /// has run out.
   template <Impl::TeamMember Member>
   KOHORT_IMPL_FUNCTION auto for_team(const Member& member) const {
     return take(member, Impl::MemberOwners<Member, true>(member));
   }
 
-  /// Takes an empty `HashSet` for each subgroup, or for each part of a `split` one. Aborts if there
-  /// are more of them than tables.
+  /// Takes an empty `HashSet` for each subgroup, or for each part of a `split` one. Every thread
+  /// calls it once. Aborts if there are more of them than tables.
   template <Impl::TeamMember Member, Impl::SubgroupHandle Group>
   KOHORT_IMPL_FUNCTION auto for_subgroup(const Member& member, const Group& group) const {
     return take(member, Impl::SubgroupOwners<Group>(group));
   }
 
-  /// Takes an empty `HashSet` for each `team_rank`, which its vector lanes share. Aborts if the
-  /// team's size exceeds the tables.
+  /// Takes an empty `HashSet` for each `team_rank`, which its vector lanes share. Every thread
+  /// calls it once. Aborts if the team's size exceeds the tables.
   template <Impl::TeamMember Member>
   KOHORT_IMPL_FUNCTION auto for_thread(const Member& member) const {
     return take(member, Impl::MemberOwners<Member, false>(member));
