@@ -6,7 +6,6 @@
 // window of bits instead, which it moves along until none is left.
 
 #include <Kohort/atomic.hpp>
-#include <Kohort/device/offsets.hpp>
 #include <Kohort/device/segmented_sort.hpp>
 #include <Kohort/team/hash_set.hpp>
 
@@ -17,7 +16,6 @@ namespace sparse {
 template <class Exec>
 struct ProductData {
   Matrix<Exec> a, b, c;
-  Vector<Exec, int> counts;
   Vector<Exec, int> long_rows;
   Kokkos::View<int, typename Exec::memory_space> long_count;
 };
@@ -44,7 +42,7 @@ struct ShortRows : ProductData<Exec> {
       } else {
         const int count = gather(group, row, table.shrunk(2 * products(group, row)));
         if (!group.elect()) return;
-        this->counts(row) = count;
+        this->c.offsets(row) = count;
         if (count < 0) this->long_rows(Kohort::atomic_fetch_inc(this->long_count.data())) = row;
       }
     });
@@ -114,7 +112,7 @@ struct LongRows : ProductData<Exec> {
         mark(team.subgroup(), row, first, bits, found, next);
         team.barrier();
       }
-      if (!Fills && team.rank() == 0) this->counts(row) = *found;
+      if (!Fills && team.rank() == 0) this->c.offsets(row) = *found;
     }
   }
 
@@ -148,47 +146,46 @@ template <class Exec>
 class KohortProduct {
  public:
   KohortProduct(const Exec& exec, const Matrix<Exec>& a, const Matrix<Exec>& b)
-      : m_exec(exec),
-        m_workspace(exec),
+      : m_rows{exec},
         m_a(a),
         m_b(b),
-        m_counts(uninitialized_vector<Exec, int>("counts", a.rows)),
         m_long_rows(uninitialized_vector<Exec, int>("long rows", a.rows)) {}
 
   /// Sets the offsets of C's rows, as Kokkos Kernels' symbolic phase does. Returns C's entries.
   int count(const Matrix<Exec>& c) {
-    Kokkos::deep_copy(m_exec, m_long_count, 0);
+    Kokkos::deep_copy(m_rows.exec, m_long_count, 0);
     run_pass<false>(c);
-    return Kohort::offsets_from_counts(m_workspace, m_counts, c.offsets);
+    return m_rows.place(c.offsets);
   }
 
   /// Then sets the columns.
   void fill(Matrix<Exec>& c, int entries) {
     set_size(c.column, entries);
     run_pass<true>(c);
-    Kohort::segmented_sort(m_workspace, c.offsets, c.column);
+    Kohort::segmented_sort(m_rows.workspace, c.offsets, c.column);
   }
 
  private:
   template <bool Fills>
   void run_pass(const Matrix<Exec>& c) {
     using Teams = RowTeams<Exec>;
-    const ProductData<Exec> data{m_a, m_b, c, m_counts, m_long_rows, m_long_count};
+    const ProductData<Exec> data{m_a, m_b, c, m_long_rows, m_long_count};
     const ShortRows<Exec, Fills> short_rows{data};
     Kokkos::parallel_for("sparse::product::short_rows",
-                         Teams::policy(m_exec, c.rows, short_rows.room), short_rows);
+                         Teams::policy(m_rows.exec, c.rows, short_rows.room), short_rows);
     // The teams share out the list, so the host need not wait to learn its length.
     const LongRows<Exec, Fills> long_rows{data};
-    const int teams = std::min(c.rows, std::max(m_exec.concurrency() / Teams::Plan::threads, 1));
+    const int teams =
+        std::min(c.rows, std::max(m_rows.exec.concurrency() / Teams::Plan::threads, 1));
     Kokkos::parallel_for(
         "sparse::product::long_rows",
-        Teams::Plan::league_policy(m_exec, teams, long_rows.window, long_rows.tally), long_rows);
+        Teams::Plan::league_policy(m_rows.exec, teams, long_rows.window, long_rows.tally),
+        long_rows);
   }
 
-  Exec m_exec;
-  Kohort::Workspace<Exec> m_workspace;
+  RowPlacer<Exec> m_rows;
   Matrix<Exec> m_a, m_b;
-  Vector<Exec, int> m_counts, m_long_rows;
+  Vector<Exec, int> m_long_rows;
   Kokkos::View<int, typename Exec::memory_space> m_long_count{"long count"};
 };
 

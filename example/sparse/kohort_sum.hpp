@@ -5,8 +5,6 @@
 // rows may have any length, and memory is read and written in order. One pass counts, and one
 // fills.
 
-#include <Kohort/device/offsets.hpp>
-
 #include "rows.hpp"
 
 namespace sparse {
@@ -17,7 +15,6 @@ struct MergeRows {
   using Group = typename Teams::Group;
 
   Matrix<Exec> a, b, c;
-  Vector<Exec, int> counts;
 
   KOKKOS_FUNCTION void operator()(const typename Teams::Member& member) const {
     const Group group = Teams::Plan::team(member).subgroup();
@@ -42,7 +39,7 @@ struct MergeRows {
       if (order <= 0) x = entry(a, ++a_at, a_end, 0);
       if (order >= 0) y = entry(b, ++b_at, b_end, 0);
     }
-    if constexpr (!Fills) counts(row) = c_at;
+    if constexpr (!Fills) c.offsets(row) = c_at;
   }
 
   KOKKOS_FUNCTION void merge(const Group& group, int row) const {
@@ -75,7 +72,7 @@ struct MergeRows {
       b_at += ys;
       c_at += xs + ys - group.size_of(twins);
     }
-    if (!Fills && group.elect()) counts(row) = c_at;
+    if (!Fills && group.elect()) c.offsets(row) = c_at;
   }
 
   KOKKOS_FUNCTION static Entry entry(const Matrix<Exec>& matrix, int at, int end, int lane) {
@@ -102,27 +99,20 @@ template <class Exec>
 class KohortSum {
  public:
   KohortSum(const Exec& exec, const Matrix<Exec>& a, const Matrix<Exec>& b)
-      : m_exec(exec),
-        m_workspace(exec),
-        m_a(a),
-        m_b(b),
-        m_counts(uninitialized_vector<Exec, int>("counts", a.rows)) {}
+      : m_rows{exec}, m_a(a), m_b(b) {}
 
   void run(Matrix<Exec>& c) {
-    const auto policy = RowTeams<Exec>::policy(m_exec, c.rows);
-    Kokkos::parallel_for("sparse::sum::count", policy,
-                         MergeRows<Exec, false>{m_a, m_b, c, m_counts});
-    const auto entries = Kohort::offsets_from_counts(m_workspace, m_counts, c.offsets);
+    const auto policy = RowTeams<Exec>::policy(m_rows.exec, c.rows);
+    Kokkos::parallel_for("sparse::sum::count", policy, MergeRows<Exec, false>{m_a, m_b, c});
+    const int entries = m_rows.place(c.offsets);
     set_size(c.column, entries);
     set_size(c.value, entries);
-    Kokkos::parallel_for("sparse::sum::fill", policy, MergeRows<Exec, true>{m_a, m_b, c, m_counts});
+    Kokkos::parallel_for("sparse::sum::fill", policy, MergeRows<Exec, true>{m_a, m_b, c});
   }
 
  private:
-  Exec m_exec;
-  Kohort::Workspace<Exec> m_workspace;
+  RowPlacer<Exec> m_rows;
   Matrix<Exec> m_a, m_b;
-  Vector<Exec, int> m_counts;
 };
 
 }  // namespace sparse

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// Kernels in which a subgroup works on a row. On a CPU that is one thread.
+// Work on a matrix's rows: kernels in which a subgroup takes one, which on a CPU is one thread, and
+// placing the rows of a result.
 
+#include <Kohort/device/offsets.hpp>
 #include <Kohort/plan.hpp>
 
 #include "matrix.hpp"
@@ -32,6 +34,24 @@ struct RowTeams {
     const int first = member.league_rank() * rows_each;
     for (int i = group.id(); i < rows_each && i < rows - first; i += subgroups) work(first + i);
   }
+};
+
+template <class Exec>
+struct RowPlacer {
+  /// Turns the rows' lengths in `offsets` into their offsets, and returns the total.
+  int place(const Vector<Exec, int>& offsets) {
+    Kohort::offsets_from_counts(workspace, result, offsets);
+    std::int64_t total = 0;
+    Kokkos::deep_copy(exec, total, result);
+    exec.fence();
+    if (total < 0)
+      throw std::overflow_error("a result has over 2^31 - 1 entries, but offsets here are int");
+    return static_cast<int>(total);
+  }
+
+  Exec exec;
+  Kohort::Workspace<Exec> workspace{exec};
+  Kokkos::View<std::int64_t, typename Exec::memory_space> result{"total"};
 };
 
 }  // namespace sparse
