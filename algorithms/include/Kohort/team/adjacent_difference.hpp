@@ -17,7 +17,7 @@ KOHORT_IMPL_FUNCTION auto adjacent_difference(const Caller& caller, const In& in
   KOHORT_IMPL_EXPECT_OUTPUT(adjacent_difference, out);
   KOHORT_IMPL_EXPECT_FUNCTION(adjacent_difference, op, Impl::ItemOf<In>, Impl::ItemOf<In>);
   using Backend = Impl::CallerBackend<Caller>;
-  using Result = Impl::ItemOf<Out>;
+  using Result = Impl::ItemOr<Out, Impl::ItemOf<In>>;
   const auto& difference = Impl::team_callable<Caller, Impl::ItemOf<In>, Impl::ItemOf<In>>(op);
   return Impl::team_generate(caller, in, out, [&](const auto& source, std::int64_t i) {
     const auto item = Impl::read<Backend>(source, i);

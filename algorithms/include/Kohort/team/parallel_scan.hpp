@@ -50,7 +50,7 @@ KOHORT_IMPL_FUNCTION void parallel_scan(const Range& range, const Body& body, T&
 /// `value_type`.
 template <Concepts::NestedRange Range, class Body>
 KOHORT_IMPL_FUNCTION void parallel_scan(const Range& range, const Body& body) {
-  using T = typename Impl::NestedSum<Body>::type;
+  using T = typename decltype(Impl::nested_sum<Body>())::type;
   KOHORT_IMPL_EXPECT(!std::is_void_v<T>, parallel_scan, body,
                      "must take the index, a reference to a sum of a named type, and a bool");
   T total = Impl::blank<T>();

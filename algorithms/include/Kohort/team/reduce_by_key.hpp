@@ -24,9 +24,9 @@ KOHORT_IMPL_FUNCTION auto reduce_by_key(const Caller& caller, const Keys& keys,
   KOHORT_IMPL_EXPECT_OUTPUT(reduce_by_key, keys_out);
   KOHORT_IMPL_EXPECT_OUTPUT(reduce_by_key, values_out);
   KOHORT_IMPL_EXPECT_FUNCTION(reduce_by_key, equal, Impl::ItemOf<Keys>, Impl::ItemOf<Keys>);
-  KOHORT_IMPL_EXPECT_FUNCTION(reduce_by_key, op, Impl::ItemOf<ValuesOut>, Impl::ItemOf<ValuesOut>);
+  using T = Impl::ItemOr<ValuesOut, Impl::ItemOf<Values>>;
+  KOHORT_IMPL_EXPECT_FUNCTION(reduce_by_key, op, T, T);
   using Backend = Impl::CallerBackend<Caller>;
-  using T = Impl::ItemOf<ValuesOut>;
   using Summary = Impl::RunSummary<T>;
   Impl::require_equality<Equal, Impl::ItemOf<Keys>>();
   Impl::require_team_callable<Caller, Op, T, T>();

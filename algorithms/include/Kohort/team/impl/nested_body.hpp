@@ -7,29 +7,21 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-template <class Call>
-struct SumParameter {
-  using type = void;
-};
-template <class Result, class Body, class Index, class T, class Flag, bool Noexcept>
-struct SumParameter<Result (Body::*)(Index, T&, Flag) const noexcept(Noexcept)> {
-  using type = T;
-};
+/// Of several calls, this picks the one for a scan.
+template <class Result, class Body, class Index, class T, class Flag>
+std::type_identity<T> sum_parameter(Result (Body::*)(Index, T&, Flag) const);
 
-/// The type of a body's sums, or void if it does not tell.
+/// The identity of the type of a body's sums, or of void if it does not tell.
 template <class Body>
-struct NestedSum {
-  using type = void;
-};
-template <class Body>
-  requires(requires { typename Body::value_type; })
-struct NestedSum<Body> {
-  using type = typename Body::value_type;
-};
-template <class Body>
-  requires(
-      !requires { typename Body::value_type; } && requires { &Body::operator(); })
-struct NestedSum<Body> : SumParameter<decltype(&Body::operator())> {};
+KOHORT_IMPL_FUNCTION constexpr auto nested_sum() {
+  if constexpr (requires { Impl::sum_parameter(&Body::operator()); }) {
+    return decltype(Impl::sum_parameter(&Body::operator())){};
+  } else if constexpr (requires { typename Body::value_type; }) {
+    return std::type_identity<typename Body::value_type>{};
+  } else {
+    return std::type_identity<void>{};
+  }
+}
 
 /// The body's `init` if it has one, and otherwise zero by any of the means that Kokkos uses.
 template <class T, class Body>
