@@ -8,6 +8,15 @@ namespace {
 
 using namespace Support;
 
+#ifdef KOHORT_TEST_EMULATOR
+/// On this card the emulator's few threads make more than one team of a select.
+template <int Width>
+using TwoTeams = Emulator::Space<Width, Emulator::architecture_index("sm_75")>;
+#else
+template <int>
+using TwoTeams = MainSpace;
+#endif
+
 /// Keys of any bits, close together, few, all equal, in long runs, rising and falling.
 template <class T>
 std::vector<std::vector<T>> distributions(int length) {
@@ -36,7 +45,7 @@ std::vector<int> first_of(std::vector<int> order, int count) {
 }
 
 TEST(TopK, IsTheStartOfAStableSort) {
-  Kohort::Workspace workspace(busy_instance());
+  Kohort::Workspace workspace(busy_instance<TwoTeams<32>>());
   for (const int length : {1, 300, 4097, long_length(64, 60000) - 1}) {
     for (const auto& keys : distributions<float>(length)) {
       const auto order = sorted_order(keys, Kohort::Greater{});
@@ -59,7 +68,7 @@ TEST(TopK, IsTheStartOfAStableSort) {
 }
 
 #if defined(KOHORT_TEST_EMULATOR) || defined(KOHORT_TEST_DEVICE)
-using NumberCases = testing::Types<WholeCase<Gpu<64>, double>, WholeCase<Gpu<8>, std::int8_t>,
+using NumberCases = testing::Types<WholeCase<TwoTeams<64>, double>, WholeCase<Gpu<8>, std::int8_t>,
                                    WholeCase<Gpu<1>, std::uint32_t>>;
 using OtherSpace = Gpu<16>;
 #else
@@ -128,7 +137,7 @@ TEST(TopK, RefusesWhatItCannotGive) {
   const Output<int> places(4);
   const auto top = [&](int k, int room) {
     return [&, k, room] {
-      Kohort::top_k_indices(busy_instance(), View<const float>(keys.view()), k,
+      Kohort::top_k_indices(busy_instance<TwoTeams<32>>(), View<const float>(keys.view()), k,
                             View<int>(places.data(), room));
     };
   };
