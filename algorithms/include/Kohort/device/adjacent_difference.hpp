@@ -37,13 +37,14 @@ auto adjacent_difference(Caller&& caller, const In& in, const Out& out, const Op
   KOHORT_IMPL_EXPECT_FUNCTION(adjacent_difference, op, Impl::ItemOf<In>, Impl::ItemOf<In>);
   const auto call = Impl::begin_call("adjacent_difference", caller);
   using Exec = Impl::ExecOf<decltype(call)>;
-  const auto items = call.input("input", in);
-  const auto differences = call.place("output", out, items.count);
+  const auto items = call.template input<true>("input", in);
+  using T = typename decltype(items)::value_type;
+  const auto differences = call.template place<true>("output", out, items.count);
   call.require_apart(differences, items);
   using Dispatch = Impl::DispatchFor<Exec, Impl::GpuDifferences<Exec>, Impl::CpuDifferences<Exec>>;
   if (items.count != 0)
     call.template make<Dispatch>(items.count)
-        .run(items.cursor, differences.cursor, Impl::as_object(op));
+        .run(items.cursor, differences.cursor, Impl::callable<T, T>(call, op));
   return call.finish([&] { return Impl::iterator_at(out, items.count); });
 }
 

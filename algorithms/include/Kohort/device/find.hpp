@@ -38,10 +38,11 @@ auto find_if(Caller&& caller, const In& in, const Predicate& predicate) {
   KOHORT_IMPL_EXPECT_INPUT(find_if, in);
   KOHORT_IMPL_EXPECT_FUNCTION(find_if, predicate, Impl::ItemOf<In>);
   const auto call = Impl::begin_call("find_if", caller);
-  const auto items = call.input("input", in);
+  const auto items = call.template input<true>("input", in);
+  using T = typename decltype(items)::value_type;
   auto* result = call.template result<std::int64_t>();
-  Impl::find_term(call, items.count, items.cursor, Impl::NoValues{}, Impl::as_object(predicate),
-                  Impl::DeliverValue<std::int64_t>{result});
+  Impl::find_term(call, items.count, items.cursor, Impl::NoValues{},
+                  Impl::callable<T>(call, predicate), Impl::DeliverValue<std::int64_t>{result});
   return call.finish(result, [&](std::int64_t index) { return Impl::iterator_at(in, index); });
 }
 
@@ -74,11 +75,12 @@ auto is_sorted(Caller&& caller, const In& in, const Compare& compare = {}) {
   KOHORT_IMPL_EXPECT_INPUT(is_sorted, in);
   KOHORT_IMPL_EXPECT_FUNCTION(is_sorted, compare, Impl::ItemOf<In>, Impl::ItemOf<In>);
   const auto call = Impl::begin_call("is_sorted", caller);
-  const auto items = call.input("input", in);
+  const auto items = call.template input<true>("input", in);
+  using T = typename decltype(items)::value_type;
   const std::int64_t neighbours = Impl::larger<std::int64_t>(items.count - 1, 0);
   auto* result = call.template result<bool>();
   Impl::find_term(call, neighbours, items.cursor + (neighbours == 0 ? 0 : 1), items.cursor,
-                  Impl::as_object(compare), Impl::DeliverAbsence{result, neighbours});
+                  Impl::callable<T, T>(call, compare), Impl::DeliverAbsence{result, neighbours});
   return call.finish(result, Identity{});
 }
 

@@ -9,13 +9,19 @@
 namespace Kohort::inline KOHORT_MODE {
 namespace Impl {
 
+template <class Items, class Call, class Compare>
+auto comparator_for(const Call& call, const Compare& compare) {
+  auto order = callable<SeenItem<Call, Items>, SeenItem<Call, Items>>(call, compare);
+  return Guarded<typename Call::Backend, decltype(order)>{order};
+}
+
 template <class Call, class Items, class Compare>
 auto device_min_element(const Call& call, const Items& items, const Compare& compare) {
-  using Pick = PickSmaller<Guarded<typename Call::Backend, Compare>>;
-  const auto in = call.input("input", items);
+  using Pick = PickSmaller<Compare>;
+  const auto in = call.template input<true>("input", items);
   auto* result = call.template result<std::int64_t>();
   reduce_terms(call, in.count, in.cursor, NoValues{}, Locate{},
-               Partial<Located<ItemOf<Items>, std::int64_t>, Pick>(), Pick{{compare}},
+               Partial<Located<SeenItem<Call, Items>, std::int64_t>, Pick>(), Pick{compare},
                DeliverPosition{result});
   return call.finish(result, [&](std::int64_t index) { return iterator_at(items, index); });
 }
@@ -34,13 +40,11 @@ struct DeliverExtremes {
 
 template <class Call, class Items, class Compare>
 auto device_minmax_element(const Call& call, const Items& items, const Compare& compare) {
-  using Checked = Guarded<typename Call::Backend, Compare>;
-  using Pick = PickExtremes<Checked>;
-  const Checked checked{compare};
-  const auto in = call.input("input", items);
+  using Pick = PickExtremes<Compare>;
+  const auto in = call.template input<true>("input", items);
   auto* result = call.template result<IndexPair>();
   reduce_terms(call, in.count, in.cursor, NoValues{}, Locate{},
-               Partial<Extremes<ItemOf<Items>>, Pick>(), Pick{{checked}, {{checked}}},
+               Partial<Extremes<SeenItem<Call, Items>>, Pick>(), Pick{{compare}, {{compare}}},
                DeliverExtremes{result});
   return call.finish(result, [&](const IndexPair& at) {
     return Kokkos::make_pair(iterator_at(items, at.first), iterator_at(items, at.second));
@@ -58,7 +62,7 @@ auto min_element(Caller&& caller, const In& in, const Compare& compare = {}) {
   KOHORT_IMPL_EXPECT_INPUT(min_element, in);
   KOHORT_IMPL_EXPECT_FUNCTION(min_element, compare, Impl::ItemOf<In>, Impl::ItemOf<In>);
   const auto call = Impl::begin_call("min_element", caller);
-  return Impl::device_min_element(call, in, Impl::as_object(compare));
+  return Impl::device_min_element(call, in, Impl::comparator_for<In>(call, compare));
 }
 
 /// @overload
@@ -88,8 +92,8 @@ auto max_element(Caller&& caller, const In& in, const Compare& compare = {}) {
   KOHORT_IMPL_EXPECT_INPUT(max_element, in);
   KOHORT_IMPL_EXPECT_FUNCTION(max_element, compare, Impl::ItemOf<In>, Impl::ItemOf<In>);
   const auto call = Impl::begin_call("max_element", caller);
-  using Checked = Impl::Guarded<typename decltype(call)::Backend, std::decay_t<Compare>>;
-  return Impl::device_min_element(call, in, Impl::Reversed<Checked>{{compare}});
+  auto order = Impl::comparator_for<In>(call, compare);
+  return Impl::device_min_element(call, in, Impl::Reversed<decltype(order)>{order});
 }
 
 /// @overload
@@ -122,7 +126,7 @@ auto minmax_element(Caller&& caller, const In& in, const Compare& compare = {}) 
   KOHORT_IMPL_EXPECT_INPUT(minmax_element, in);
   KOHORT_IMPL_EXPECT_FUNCTION(minmax_element, compare, Impl::ItemOf<In>, Impl::ItemOf<In>);
   const auto call = Impl::begin_call("minmax_element", caller);
-  return Impl::device_minmax_element(call, in, Impl::as_object(compare));
+  return Impl::device_minmax_element(call, in, Impl::comparator_for<In>(call, compare));
 }
 
 /// @overload

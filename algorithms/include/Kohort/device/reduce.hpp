@@ -21,13 +21,32 @@ void reduce_terms(const Call& call, std::int64_t count, const A& a, const B& b,
   call.template make<Dispatch>(count).run(Items{a, b, transform}, initial, op, deliver);
 }
 
-template <class Call, class Input, class B, class T, class Op, class Transform>
-auto device_reduce(const Call& call, const Input& in, const B& b, const T& initial, const Op& op,
-                   const Transform& transform) {
-  T* result = call.template result<T>();
-  reduce_terms(call, in.count, in.cursor, b, transform, Partial<T, Op>(initial), op,
-               DeliverValue<T>{result});
-  return call.finish(result, Identity{});
+/// `others` is the second input, if there is one. Kokkos takes the sums that cannot move as bytes.
+template <class Call, class T, class Op, class Transform, class Items, class... Others>
+auto device_reduce(const Call& call, const T& initial, const Op& op, const Transform& transform,
+                   const Items& items, const Others&... others) {
+  const auto in = call.template input<true>("input", items);
+  const auto second = [&] {
+    if constexpr (sizeof...(Others) == 0) {
+      return NoValues{};
+    } else {
+      return call.template place<true>("second input", others..., in.count).cursor;
+    }
+  }();
+  auto join = callable<T, T>(call, op);
+  if constexpr (moves_as_bytes<T>) {
+    T* result = call.template result<T>();
+    reduce_terms(call, in.count, in.cursor, second,
+                 callable<SeenItem<Call, Items>, SeenItem<Call, Others>...>(call, transform),
+                 Partial<T, decltype(join)>(initial), join, DeliverValue<T>{result});
+    return call.finish(result, Identity{});
+  } else {
+    static_assert(Call::waits, "Kohort::reduce: with a workspace, sums must move as bytes");
+    const auto first = iterator_at(items, 0);
+    return Kokkos::Experimental::transform_reduce(
+        call.label("general"), call.exec, first, first + in.count, iterator_at(others, 0)...,
+        initial, join, callable<ItemOf<Items>, ItemOf<Others>...>(call, transform));
+  }
 }
 
 template <class Backend, class Predicate>
@@ -53,8 +72,7 @@ auto reduce(Caller&& caller, const In& in, T initial, const Op& op = {}) {
   KOHORT_IMPL_EXPECT_INPUT(reduce, in);
   KOHORT_IMPL_EXPECT_FUNCTION(reduce, op, T, T);
   const auto call = Impl::begin_call("reduce", caller);
-  return Impl::device_reduce(call, call.input("input", in), Impl::NoValues{}, initial,
-                             Impl::as_object(op), Identity{});
+  return Impl::device_reduce(call, initial, op, Identity{}, in);
 }
 
 /// Returns the sum of the items, in their own type.
@@ -94,8 +112,7 @@ auto transform_reduce(Caller&& caller, const In& in, T initial, const Op& op,
   KOHORT_IMPL_EXPECT_FUNCTION(transform_reduce, op, T, T);
   KOHORT_IMPL_EXPECT_FUNCTION(transform_reduce, transform, Impl::ItemOf<In>);
   const auto call = Impl::begin_call("transform_reduce", caller);
-  return Impl::device_reduce(call, call.input("input", in), Impl::NoValues{}, initial,
-                             Impl::as_object(op), Impl::as_object(transform));
+  return Impl::device_reduce(call, initial, op, transform, in);
 }
 
 /// A `reduce` of `transform(a(i), b(i))` for each item of `a`: by default, the inner product. `b`
@@ -111,9 +128,7 @@ auto transform_reduce(Caller&& caller, const A& a, const B& b, T initial, const 
   KOHORT_IMPL_EXPECT_FUNCTION(transform_reduce, op, T, T);
   KOHORT_IMPL_EXPECT_FUNCTION(transform_reduce, transform, Impl::ItemOf<A>, Impl::ItemOf<B>);
   const auto call = Impl::begin_call("transform_reduce", caller);
-  const auto in = call.input("input", a);
-  return Impl::device_reduce(call, in, call.place("second input", b, in.count).cursor, initial,
-                             Impl::as_object(op), Impl::as_object(transform));
+  return Impl::device_reduce(call, initial, op, transform, a, b);
 }
 
 /// @overload
@@ -142,9 +157,9 @@ auto count_if(Caller&& caller, const In& in, const Predicate& predicate) {
   KOHORT_IMPL_EXPECT_INPUT(count_if, in);
   KOHORT_IMPL_EXPECT_FUNCTION(count_if, predicate, Impl::ItemOf<In>);
   const auto call = Impl::begin_call("count_if", caller);
-  using One = Impl::OneIfPasses<typename decltype(call)::Backend, std::decay_t<Predicate>>;
-  return Impl::device_reduce(call, call.input("input", in), Impl::NoValues{}, std::int64_t{0},
-                             Plus{}, One{predicate});
+  auto test = Impl::callable<Impl::ItemOf<In>>(call, predicate);
+  using One = Impl::OneIfPasses<typename decltype(call)::Backend, decltype(test)>;
+  return Impl::device_reduce(call, std::int64_t{0}, Plus{}, One{test}, in);
 }
 
 /// @overload

@@ -14,17 +14,35 @@ namespace Impl {
 template <class Exec, class T, class Op>
 using ScanDispatch = DispatchFor<Exec, GpuScan<Exec, T, Op>, CpuScan<Exec, T, Op>>;
 
-/// Sums in `T`, after the initial value if there is one.
+/// Sums in `T`, after the initial value if there is one. Kokkos takes the sums that tiles cannot
+/// hold.
 template <bool Inclusive, class T, class Call, class Items, class Output, class Op, class Transform,
           class... Initial>
 auto device_scan(const Call& call, const Items& items, const Output& output, const Op& op,
                  const Transform& transform, const Initial&... initial) {
-  const auto in = call.input("input", items);
-  const auto out = call.place("output", output, in.count);
+  const auto in = call.template input<true>("input", items);
+  const auto out = call.template place<true>("output", output, in.count);
   call.in_place(out, in);
-  call.template make<ScanDispatch<ExecOf<Call>, T, Op>>(in.count).template run<Inclusive>(
-      mapped<typename Call::Backend>(in.cursor, transform), out.cursor, Partial<T, Op>(initial...),
-      op);
+  const auto join = callable<T, T>(call, op);
+  if constexpr (fits_scan<typename Call::Backend, T>) {
+    using Join = std::remove_const_t<decltype(join)>;
+    call.template make<ScanDispatch<ExecOf<Call>, T, Join>>(in.count).template run<Inclusive>(
+        mapped<typename Call::Backend>(
+            in.cursor, callable<typename decltype(in)::value_type>(call, transform)),
+        out.cursor, Partial<T, Join>(initial...), join);
+  } else {
+    const auto first = iterator_at(items, 0);
+    const auto term = callable<ItemOf<Items>>(call, transform);
+    if constexpr (Inclusive) {
+      Kokkos::Experimental::transform_inclusive_scan(call.label("general"), call.exec, first,
+                                                     first + in.count, iterator_at(output, 0), join,
+                                                     term, initial...);
+    } else {
+      Kokkos::Experimental::transform_exclusive_scan(call.label("general"), call.exec, first,
+                                                     first + in.count, iterator_at(output, 0),
+                                                     initial..., join, term);
+    }
+  }
   return call.finish([&] { return iterator_at(output, in.count); });
 }
 
@@ -41,7 +59,7 @@ auto inclusive_scan(Caller&& caller, const In& in, const Out& out, const Op& op 
   KOHORT_IMPL_EXPECT_OUTPUT(inclusive_scan, out);
   KOHORT_IMPL_EXPECT_FUNCTION(inclusive_scan, op, Impl::ItemOf<In>, Impl::ItemOf<In>);
   const auto call = Impl::begin_call("inclusive_scan", caller);
-  return Impl::device_scan<true, Impl::ItemOf<In>>(call, in, out, Impl::as_object(op), Identity{});
+  return Impl::device_scan<true, Impl::ItemOf<In>>(call, in, out, op, Identity{});
 }
 
 /// Sets `out(i)` to the combination of `initial` and `in(0)` to `in(i)`, in the type of `initial`.
@@ -54,7 +72,7 @@ auto inclusive_scan(Caller&& caller, const In& in, const Out& out, const Op& op,
   KOHORT_IMPL_EXPECT_INITIAL(inclusive_scan, initial);
   KOHORT_IMPL_EXPECT_FUNCTION(inclusive_scan, op, T, T);
   const auto call = Impl::begin_call("inclusive_scan", caller);
-  return Impl::device_scan<true, T>(call, in, out, Impl::as_object(op), Identity{}, initial);
+  return Impl::device_scan<true, T>(call, in, out, op, Identity{}, initial);
 }
 
 /// @overload
@@ -81,7 +99,7 @@ auto exclusive_scan(Caller&& caller, const In& in, const Out& out, T initial, co
   KOHORT_IMPL_EXPECT_INITIAL(exclusive_scan, initial);
   KOHORT_IMPL_EXPECT_FUNCTION(exclusive_scan, op, T, T);
   const auto call = Impl::begin_call("exclusive_scan", caller);
-  return Impl::device_scan<false, T>(call, in, out, Impl::as_object(op), Identity{}, initial);
+  return Impl::device_scan<false, T>(call, in, out, op, Identity{}, initial);
 }
 
 /// @internal Names the fault of leaving out the initial value.
@@ -117,7 +135,7 @@ auto transform_inclusive_scan(Caller&& caller, const In& in, const Out& out, con
       typename Impl::ScanSum<std::decay_t<Op>, std::decay_t<Transform>, Impl::ItemOf<In>>::type;
   KOHORT_IMPL_EXPECT_FUNCTION(transform_inclusive_scan, op, T, T);
   const auto call = Impl::begin_call("transform_inclusive_scan", caller);
-  return Impl::device_scan<true, T>(call, in, out, Impl::as_object(op), Impl::as_object(transform));
+  return Impl::device_scan<true, T>(call, in, out, op, transform);
 }
 
 /// An `inclusive_scan` of `transform(item)` for each item, after `initial` and in its type.
@@ -132,8 +150,7 @@ auto transform_inclusive_scan(Caller&& caller, const In& in, const Out& out, con
   KOHORT_IMPL_EXPECT_FUNCTION(transform_inclusive_scan, op, T, T);
   KOHORT_IMPL_EXPECT_FUNCTION(transform_inclusive_scan, transform, Impl::ItemOf<In>);
   const auto call = Impl::begin_call("transform_inclusive_scan", caller);
-  return Impl::device_scan<true, T>(call, in, out, Impl::as_object(op), Impl::as_object(transform),
-                                    initial);
+  return Impl::device_scan<true, T>(call, in, out, op, transform, initial);
 }
 
 /// @overload
@@ -161,8 +178,7 @@ auto transform_exclusive_scan(Caller&& caller, const In& in, const Out& out, T i
   KOHORT_IMPL_EXPECT_FUNCTION(transform_exclusive_scan, op, T, T);
   KOHORT_IMPL_EXPECT_FUNCTION(transform_exclusive_scan, transform, Impl::ItemOf<In>);
   const auto call = Impl::begin_call("transform_exclusive_scan", caller);
-  return Impl::device_scan<false, T>(call, in, out, Impl::as_object(op), Impl::as_object(transform),
-                                     initial);
+  return Impl::device_scan<false, T>(call, in, out, op, transform, initial);
 }
 
 /// @overload

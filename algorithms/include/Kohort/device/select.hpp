@@ -19,8 +19,16 @@ std::int64_t* device_select(const Call& call, const Input& in, bool in_place, co
   using Exec = ExecOf<Call>;
   using T = typename Input::value_type;
   auto* result = call.template result<std::int64_t>();
-  call.template make<SelectDispatch<Exec, T>>(in.count, in_place, keeps_rejected<Rejected>)
-      .run(in.cursor, rule, kept, rejected, result);
+  const auto dispatch = call.template make<SelectDispatch<Exec, T>>(
+      in.count, in_place && !is_item_ref<T>, keeps_rejected<Rejected>);
+  if constexpr (is_item_ref<T>) {
+    if (in_place) {
+      const Snapshot<Exec, Unwrapped<T>> copy(call, in.cursor, in.count);
+      dispatch.run(copy.cursor(), rule, kept, rejected, result);
+      return result;
+    }
+  }
+  dispatch.run(in.cursor, rule, kept, rejected, result);
   return result;
 }
 
@@ -67,8 +75,8 @@ auto ends_of(const Call& call, First first, std::int64_t first_count, Second sec
 
 template <class Call, class Items, class Output, class Rule>
 auto copy_kept(const Call& call, const Items& items, const Output& output, const Rule& rule) {
-  const auto in = call.input("input", items);
-  const auto out = call.open_place("output", output, in.count);
+  const auto in = call.template input<true>("input", items);
+  const auto out = call.template open_place<true>("output", output, in.count);
   return call.finish(
       device_select(call, in, needs_care(call, out, in), rule, bounded(out), Discard{}),
       [&](std::int64_t count) { return end_of(call, out, count); });
@@ -90,7 +98,8 @@ auto copy_if(Caller&& caller, const In& in, const Out& out, const Predicate& pre
   KOHORT_IMPL_EXPECT_OUTPUT(copy_if, out);
   KOHORT_IMPL_EXPECT_FUNCTION(copy_if, predicate, Impl::ItemOf<In>);
   const auto call = Impl::begin_call("copy_if", caller);
-  return Impl::copy_kept(call, in, out, Impl::passes<Impl::ItemOf<In>>(call, predicate));
+  return Impl::copy_kept(call, in, out,
+                         Impl::passes<Impl::SeenItem<decltype(call), In>>(call, predicate));
 }
 
 /// @overload
@@ -119,8 +128,9 @@ auto remove_if(Caller&& caller, const Items& items, const Predicate& predicate) 
   KOHORT_IMPL_EXPECT_OUTPUT(remove_if, items);
   KOHORT_IMPL_EXPECT_FUNCTION(remove_if, predicate, Impl::ItemOf<Items>);
   const auto call = Impl::begin_call("remove_if", caller);
-  return Impl::copy_kept(call, items, items,
-                         Impl::passes<Impl::ItemOf<Items>, false>(call, predicate));
+  return Impl::copy_kept(
+      call, items, items,
+      Impl::passes<Impl::SeenItem<decltype(call), Items>, false>(call, predicate));
 }
 
 /// @overload
@@ -151,7 +161,8 @@ auto unique_copy(Caller&& caller, const In& in, const Out& out, const Equal& equ
   KOHORT_IMPL_EXPECT_OUTPUT(unique_copy, out);
   KOHORT_IMPL_EXPECT_FUNCTION(unique_copy, equal, Impl::ItemOf<In>, Impl::ItemOf<In>);
   const auto call = Impl::begin_call("unique_copy", caller);
-  return Impl::copy_kept(call, in, out, Impl::begins_run<Impl::ItemOf<In>>(call, equal));
+  return Impl::copy_kept(call, in, out,
+                         Impl::begins_run<Impl::SeenItem<decltype(call), In>>(call, equal));
 }
 
 /// @overload
@@ -180,7 +191,8 @@ auto unique(Caller&& caller, const Items& items, const Equal& equal = {}) {
   KOHORT_IMPL_EXPECT_OUTPUT(unique, items);
   KOHORT_IMPL_EXPECT_FUNCTION(unique, equal, Impl::ItemOf<Items>, Impl::ItemOf<Items>);
   const auto call = Impl::begin_call("unique", caller);
-  return Impl::copy_kept(call, items, items, Impl::begins_run<Impl::ItemOf<Items>>(call, equal));
+  return Impl::copy_kept(call, items, items,
+                         Impl::begins_run<Impl::SeenItem<decltype(call), Items>>(call, equal));
 }
 
 /// @overload
@@ -214,15 +226,15 @@ auto partition_copy(Caller&& caller, const In& in, const Passed& passed, const F
   KOHORT_IMPL_EXPECT_OUTPUT(partition_copy, failed);
   KOHORT_IMPL_EXPECT_FUNCTION(partition_copy, predicate, Impl::ItemOf<In>);
   const auto call = Impl::begin_call("partition_copy", caller);
-  const auto items = call.input("input", in);
-  const auto first = call.open_place("first output", passed, items.count);
-  const auto second = call.open_place("second output", failed, items.count);
+  const auto items = call.template input<true>("input", in);
+  const auto first = call.template open_place<true>("first output", passed, items.count);
+  const auto second = call.template open_place<true>("second output", failed, items.count);
   call.require_apart(first, second);
   const bool first_in_place = Impl::needs_care(call, first, items);
   const bool in_place = Impl::needs_care(call, second, items) || first_in_place;
-  const auto* result =
-      Impl::device_select(call, items, in_place, Impl::passes<Impl::ItemOf<In>>(call, predicate),
-                          Impl::bounded(first), Impl::bounded(second));
+  const auto* result = Impl::device_select(
+      call, items, in_place, Impl::passes<Impl::SeenItem<decltype(call), In>>(call, predicate),
+      Impl::bounded(first), Impl::bounded(second));
   return call.finish(result, [&](std::int64_t count) {
     return Impl::ends_of(call, first, count, second, items.count - count);
   });

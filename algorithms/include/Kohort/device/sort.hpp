@@ -87,10 +87,43 @@ void device_radix_sort(const Call& call, const Keys& keys, const Values& values,
   call.finish();
 }
 
+template <class Values>
+inline constexpr bool values_move_as_bytes = moves_as_bytes<ItemOf<Values>>;
+template <>
+inline constexpr bool values_move_as_bytes<NoValues> = true;
+
+/// Calls `sort(column)`. Items that are taken by reference are sorted from a snapshot.
+template <class Call, class Items, class Sort>
+void with_column(const Call& call, const Items& items, std::int64_t count, const Sort& sort) {
+  using T = typename ValueOf<Items>::type;
+  if constexpr (is_item_ref<T>) {
+    const Snapshot<ExecOf<Call>, Unwrapped<T>> copy(call, items, count);
+    sort(SortColumn<decltype(copy.cursor()), Items>{copy.cursor(), items});
+  } else {
+    sort(sorted_in_place(items));
+  }
+}
+
+template <class Call, class Keys, class Values, class Compare>
+void sort_any_items(const Call& call, const Keys& keys, const Values& values,
+                    const Compare& compare) {
+  const auto data = sortable<true>(call, call.template input<true>("keys", keys), values);
+  using Key = typename decltype(data)::Key;
+  with_column(call, data.keys, length(keys), [&](const auto& key_column) {
+    with_column(call, data.values, length(keys), [&](const auto& value_column) {
+      sort_columns_by(call, length(keys), key_column, value_column,
+                      callable<Key, Key>(call, compare));
+    });
+  });
+  call.finish();
+}
+
 template <class Call, class Keys, class Values, class Given>
 void device_sort(const Call& call, const Keys& keys, const Values& values, const Given& given) {
   using Key = ItemOf<Keys>;
-  if constexpr (!AnyView<Given>) {
+  if constexpr (!moves_as_bytes<Key> || !values_move_as_bytes<Values>) {
+    sort_any_items(call, keys, values, given);
+  } else if constexpr (!AnyView<Given>) {
     const auto compare = callable<Key, Key>(call, given);
     const auto data = sortable(call, call.input("keys", keys), values);
     if constexpr (has_radix_key<Key, Given> && !has_values<Values>) {

@@ -41,12 +41,21 @@ struct IteratorCursor {
 };
 
 /// The `value_type` of an output that takes items of any type as they come.
-struct AnyItem {};
+struct AnyItem {
+  static constexpr bool takes_any_item = true;
+};
+
+template <class Stored>
+concept TakesAnyItem = Stored::takes_any_item;
 
 /// `item` as an output of `Stored` items takes it.
 template <class Stored, class T>
-KOHORT_IMPL_FUNCTION auto as_item(const T& item) {
-  return static_cast<std::conditional_t<std::is_same_v<Stored, AnyItem>, T, Stored>>(item);
+KOHORT_IMPL_FUNCTION decltype(auto) as_item(const T& item) {
+  if constexpr (TakesAnyItem<Stored>) {
+    return item;
+  } else {
+    return static_cast<Stored>(item);
+  }
 }
 
 template <class T>

@@ -46,6 +46,8 @@ struct Footprint {
   static Footprint of([[maybe_unused]] const Items& cursor, [[maybe_unused]] std::int64_t items) {
     if constexpr (Items::in_memory) {
       return {cursor.first, items, cursor.stride};
+    } else if constexpr (requires { cursor.iterator.memory; }) {
+      return of(cursor.iterator.memory + cursor.first, items);
     } else if constexpr (requires { cursor.iterator.stride(0); }) {
       return {cursor.iterator.data(), items, static_cast<std::int64_t>(cursor.iterator.stride(0))};
     } else {

@@ -6,6 +6,7 @@
 #include <Kohort/common/item_limit.hpp>
 #include <Kohort/device/impl/fault_word.hpp>
 #include <Kohort/device/impl/lazy_parts.hpp>
+#include <Kohort/device/impl/referenced.hpp>
 #include <Kohort/device/impl/storage.hpp>
 #include <exception>
 #include <stdexcept>
@@ -67,39 +68,41 @@ class Call : public Context<Exec> {
     throw Error(text + ": " + cause);
   }
 
-  template <Sequence Items>
+  // With `Any`, items that the scans could not hold are taken by reference.
+
+  template <bool Any = false, Sequence Items>
   auto input(const char* role, const Items& items) const {
     if (length(items) < 0) {
       raise<std::invalid_argument>("the range ends " + std::to_string(-length(items)) +
                                    " items before it begins");
     }
-    return argument(role, items, length(items));
+    return argument<Any>(role, items, length(items));
   }
 
   /// An output or second input that must hold `count` items.
-  template <class Items>
+  template <bool Any = false, class Items>
   auto place(const char* role, const Items& items, std::int64_t count) const {
     require_room(role, items, count);
-    return argument(role, items, count);
+    return argument<Any>(role, items, count);
   }
 
   /// An output that gets up to `most` items. Of an iterator, only the first is known to exist.
-  template <class Items>
+  template <bool Any = false, class Items>
   auto open_place(const char* role, const Items& items, std::int64_t most) const {
-    auto output = argument(role, items, smaller(capacity(items), most));
+    auto output = argument<Any>(role, items, smaller(capacity(items), most));
     if constexpr (!Sequence<Items>) output.count = smaller<std::int64_t>(most, 1);
     return output;
   }
 
   /// An input with one item for each of `leader`'s.
-  template <class Items, class Leader>
+  template <bool Any = false, class Items, class Leader>
   auto companion(const char* role, const Items& items, const Leader& leader) const {
     if (Sequence<Items> && capacity(items) != leader.count) {
       raise<std::length_error>(leader.description() + " and " + described(role, items) +
                                " differ in length: " + std::to_string(leader.count) + " and " +
                                std::to_string(capacity(items)));
     }
-    return argument(role, items, leader.count);
+    return argument<Any>(role, items, leader.count);
   }
 
   template <class Items>
@@ -179,11 +182,22 @@ class Call : public Context<Exec> {
   }
 
  private:
-  template <class Items>
+  template <bool Any, class Items>
+  static auto cursor_for(const Items& items, std::int64_t count) {
+    auto cursor = cursor_from_host<Backend>(items, count);
+    if constexpr (Any && std::is_lvalue_reference_v<decltype(cursor[0])> &&
+                  !fits_scan<Backend, ItemOf<Items>>) {
+      return ReferenceCursor<decltype(cursor)>{{cursor}, 0};
+    } else {
+      return cursor;
+    }
+  }
+
+  template <bool Any, class Items>
   auto argument(const char* role, const Items& items, std::int64_t count) const {
     static_assert(is_accessible<Exec, Items>(),
                   "Kohort: the execution space cannot access the memory of one of these Views");
-    const auto cursor = cursor_from_host<Backend>(items, count);
+    const auto cursor = cursor_for<Any>(items, count);
     using ItemCursor = std::remove_const_t<decltype(cursor)>;
     static_assert(moves_as_bytes<typename ItemCursor::value_type>,
                   "Kohort's algorithms move items as bytes; use a trivially copyable type, or "

@@ -79,10 +79,21 @@ std::conditional_t<std::is_function_v<T>, T*, const T&> as_object(const T& argum
   return argument;
 }
 
+/// The items that a drop-in's kernels see of an input.
+template <class Call, class Items>
+using SeenItem = typename decltype(std::declval<const Call&>().template place<true>(
+    "", std::declval<const Items&>(), 0))::value_type;
+
 /// A user's function as kernels keep it, with a const call on const `Items`.
 template <class... Items, class Call, class Function>
 auto callable(const Call&, const Function& function) {
-  return const_callable<typename Call::Backend, Items...>(as_object(function));
+  using Backend = typename Call::Backend;
+  auto plain = const_callable<Backend, Unwrapped<Items>...>(as_object(function));
+  if constexpr ((is_item_ref<Items> || ...)) {
+    return Unwrapping<Backend, decltype(plain), Items...>{plain};
+  } else {
+    return plain;
+  }
 }
 
 /// The Call of the algorithm `name`, in the caller's workspace or else in pooled storage.

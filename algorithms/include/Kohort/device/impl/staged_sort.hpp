@@ -90,10 +90,10 @@ class StagedSort {
 };
 
 /// The cursors of a sort's checked keys and values.
-template <class Call, class Input, class Values>
+template <bool Any = false, class Call, class Input, class Values>
 auto sortable(const Call& call, const Input& keys, const Values& values) {
   if constexpr (has_values<Values>) {
-    const auto value_in = call.companion("values", values, keys);
+    const auto value_in = call.template companion<Any>("values", values, keys);
     call.require_apart(keys, value_in);
     return pairs(keys.cursor, value_in.cursor);
   } else {
