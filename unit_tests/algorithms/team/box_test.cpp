@@ -212,6 +212,7 @@ TEST(Box, BoxesCoverAViewAndTransposeIt) {
   }
 }
 
+#ifndef KOHORT_TEST_DEVICE  // It walks on the host.
 TEST(Box, ThreadsTakeNeighboursOfAStridedViewEvenBeyondTwoBillionItems) {
   using Walk = Kohort::Impl::BoxWalk<3, Kohort::Impl::EdgeRule::wrap>;
   constexpr std::int64_t line = std::int64_t{3} << 30;
@@ -228,6 +229,7 @@ TEST(Box, ThreadsTakeNeighboursOfAStridedViewEvenBeyondTwoBillionItems) {
     EXPECT_TRUE(same<std::int64_t>({columns, offsets[0], offsets[1]}, {2, 6 * line, 7 * line}));
   }
 }
+#endif
 
 template <class T>
 struct ReportStrides {
