@@ -6,6 +6,7 @@
 #include <Kohort/device/caller.hpp>
 #include <Kohort/device/cpu/batched_copy.hpp>
 #include <Kohort/device/gpu/batched_copy.hpp>
+#include <Kohort/device/impl/index_output.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 
@@ -21,15 +22,9 @@ void batched_copy(Caller&& caller, const In& in, const Out& out, const InOffsets
   KOHORT_IMPL_EXPECT_CALLER(batched_copy, Impl::OptionalPosition);
   KOHORT_IMPL_EXPECT_INPUT(batched_copy, in);
   KOHORT_IMPL_EXPECT_OUTPUT(batched_copy, out);
-  KOHORT_IMPL_EXPECT_INPUT(batched_copy, in_offsets);
-  KOHORT_IMPL_EXPECT_INPUT(batched_copy, out_offsets);
-  KOHORT_IMPL_EXPECT_INPUT(batched_copy, lengths);
-  KOHORT_IMPL_EXPECT(std::is_integral_v<Impl::ItemOf<InOffsets>>, batched_copy, in_offsets,
-                     "must hold integers");
-  KOHORT_IMPL_EXPECT(std::is_integral_v<Impl::ItemOf<OutOffsets>>, batched_copy, out_offsets,
-                     "must hold integers");
-  KOHORT_IMPL_EXPECT(std::is_integral_v<Impl::ItemOf<Lengths>>, batched_copy, lengths,
-                     "must hold integers");
+  KOHORT_IMPL_EXPECT_INTEGERS(batched_copy, in_offsets);
+  KOHORT_IMPL_EXPECT_INTEGERS(batched_copy, out_offsets);
+  KOHORT_IMPL_EXPECT_INTEGERS(batched_copy, lengths);
   const auto call = Impl::begin_call("batched_copy", caller);
   using Exec = Impl::ExecOf<decltype(call)>;
   const auto source = call.input("input", in);

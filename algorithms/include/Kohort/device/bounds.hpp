@@ -6,7 +6,7 @@
 #include <Kohort/device/caller.hpp>
 #include <Kohort/device/cpu/bounds.hpp>
 #include <Kohort/device/gpu/bounds.hpp>
-#include <Kohort/device/impl/index_type.hpp>
+#include <Kohort/device/impl/index_output.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 namespace Impl {
@@ -19,7 +19,7 @@ auto device_bounds(const Call& call, const Sorted& sorted, const Values& values,
   const auto sought = call.input("values", values);
   const auto out = call.place("output", output, sought.count);
   call.require_apart(out, items, sought);
-  require_indices_up_to(call, out, items.count);
+  require_holds(call, out, items.count);
   using Job = BoundsJob<BackendFor<Exec>, Upper, decltype(items.cursor), decltype(sought.cursor),
                         decltype(out.cursor), Compare>;
   DispatchFor<Exec, GpuBounds<Exec, Job>, CpuBounds<Exec, Job>>{
@@ -41,9 +41,7 @@ auto lower_bound(Caller&& caller, const In& sorted, const Values& values, const 
   KOHORT_IMPL_EXPECT_CALLER(lower_bound, void);
   KOHORT_IMPL_EXPECT_INPUT(lower_bound, sorted);
   KOHORT_IMPL_EXPECT_INPUT(lower_bound, values);
-  KOHORT_IMPL_EXPECT_OUTPUT(lower_bound, indices);
-  KOHORT_IMPL_EXPECT(Impl::is_integer<Impl::ItemOf<Out>>, lower_bound, indices,
-                     "must hold integers");
+  KOHORT_IMPL_EXPECT_INDICES(lower_bound, indices);
   KOHORT_IMPL_EXPECT_FUNCTION(lower_bound, compare, Impl::ItemOf<In>, Impl::ItemOf<Values>);
   const auto call = Impl::begin_call("lower_bound", caller);
   return Impl::device_bounds<false>(call, sorted, values, indices, Impl::as_object(compare));
@@ -72,9 +70,7 @@ auto upper_bound(Caller&& caller, const In& sorted, const Values& values, const 
   KOHORT_IMPL_EXPECT_CALLER(upper_bound, void);
   KOHORT_IMPL_EXPECT_INPUT(upper_bound, sorted);
   KOHORT_IMPL_EXPECT_INPUT(upper_bound, values);
-  KOHORT_IMPL_EXPECT_OUTPUT(upper_bound, indices);
-  KOHORT_IMPL_EXPECT(Impl::is_integer<Impl::ItemOf<Out>>, upper_bound, indices,
-                     "must hold integers");
+  KOHORT_IMPL_EXPECT_INDICES(upper_bound, indices);
   KOHORT_IMPL_EXPECT_FUNCTION(upper_bound, compare, Impl::ItemOf<Values>, Impl::ItemOf<In>);
   const auto call = Impl::begin_call("upper_bound", caller);
   return Impl::device_bounds<true>(call, sorted, values, indices, Impl::as_object(compare));

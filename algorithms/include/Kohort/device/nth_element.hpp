@@ -3,12 +3,9 @@
 
 // Putting one key of a whole View in its sorted place.
 
-#include <Kohort/device/caller.hpp>
-#include <Kohort/device/cpu/merge_sort.hpp>
 #include <Kohort/device/cpu/radix_select.hpp>
-#include <Kohort/device/gpu/merge_sort.hpp>
 #include <Kohort/device/gpu/radix_select.hpp>
-#include <Kohort/device/impl/pair_copy.hpp>
+#include <Kohort/device/sort.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 namespace Impl {
@@ -25,10 +22,10 @@ class RadixNthElement {
         m_select(context, arena, count, nth + 1),
         m_spare(take_spare<Spare>(arena, count)) {}
 
-  template <class Data>
-  void run(const Data& data) const {
-    m_select.run(data, m_spare, m_count);
-    copy_whole_pairs(m_context, "copy", m_spare, data, m_count);
+  template <class Keys>
+  void run(const Keys& keys) const {
+    m_select.run(pairs(keys, NoValues{}), m_spare, m_count);
+    copy_items(m_context, "copy", m_count, m_spare.keys, keys);
   }
 
  private:
@@ -43,23 +40,22 @@ void device_nth_element(const Call& call, const Keys& keys, std::int64_t nth,
                         [[maybe_unused]] const Compare& compare) {
   using Exec = ExecOf<Call>;
   using Key = ItemOf<Keys>;
-  const auto data = sortable(call, keys, NoValues{});
-  using Data = std::remove_const_t<decltype(data)>;
+  // A range that runs backwards is reported below, as an input.
   const std::int64_t count = length(keys);
-  if (nth < 0 || nth > count) {
+  if (count >= 0 && (nth < 0 || nth > count)) {
     call.template raise<std::out_of_range>("position " + std::to_string(nth) + " is outside " +
                                            described("keys", keys) + " of length " +
                                            std::to_string(count));
   }
-  if (count > 1 && nth < count) {
-    if constexpr (has_radix_order<Key, Compare>) {
-      call.template make<RadixNthElement<Exec, RadixOrderOf<Compare>, Key>>(count, nth).run(data);
-    } else {
-      using Sort = DispatchFor<Exec, GpuMergeSort<Exec, Data>, CpuMergeSort<Exec, Data>>;
-      call.template make<Sort>(count).run(data, compare);
-    }
+  if (nth == count && count >= 0) return call.finish();
+  if constexpr (has_radix_order<Key, Compare>) {
+    const auto in = call.input("keys", keys);
+    call.template make<RadixNthElement<Exec, RadixOrderOf<Compare>, Key>>(count, nth)
+        .run(in.cursor);
+    call.finish();
+  } else {
+    device_sort(call, keys, NoValues{}, compare);
   }
-  call.finish();
 }
 
 }  // namespace Impl

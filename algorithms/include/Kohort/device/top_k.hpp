@@ -10,7 +10,7 @@
 #include <Kohort/device/caller.hpp>
 #include <Kohort/device/composed/grouped_top_k.hpp>
 #include <Kohort/device/composed/radix_top_k.hpp>
-#include <Kohort/device/impl/index_type.hpp>
+#include <Kohort/device/impl/index_output.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
 namespace Impl {
@@ -124,15 +124,14 @@ auto top_k_indices(Caller&& caller, const Keys& keys, std::int64_t k, const Out&
                    const Compare& compare = {}) {
   KOHORT_IMPL_EXPECT_CALLER(top_k_indices, void);
   KOHORT_IMPL_EXPECT_INPUT(top_k_indices, keys);
-  KOHORT_IMPL_EXPECT_OUTPUT(top_k_indices, indices);
-  using Index = Impl::ItemOf<Out>;
-  KOHORT_IMPL_EXPECT(Impl::is_integer<Index>, top_k_indices, indices, "must hold integers");
+  KOHORT_IMPL_EXPECT_INDICES(top_k_indices, indices);
+  using Index = Impl::IndexFor<Out>;
   KOHORT_IMPL_EXPECT_FUNCTION(top_k_indices, compare, Impl::ItemOf<Keys>, Impl::ItemOf<Keys>);
   const auto call = Impl::begin_call("top_k_indices", caller);
   const auto in = Impl::at_least_k_keys(call, keys, k);
   const auto found = call.place("output", indices, k);
   call.require_apart(found, in);
-  Impl::require_indices_up_to(call, found, in.count - 1);
+  Impl::require_holds(call, found, in.count - 1);
   Impl::device_top_k(call, Impl::pairs(in.cursor, Impl::computed<Index>(Impl::IndexAs<Index>{})),
                      in.count, k, Impl::pairs(Impl::NoValues{}, found.cursor),
                      Impl::as_object(compare));

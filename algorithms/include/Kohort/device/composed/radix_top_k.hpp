@@ -7,7 +7,7 @@
 #include <Kohort/device/cpu/radix_sort.hpp>
 #include <Kohort/device/gpu/radix_select.hpp>
 #include <Kohort/device/gpu/radix_sort.hpp>
-#include <Kohort/device/impl/pair_copy.hpp>
+#include <Kohort/device/launch/copy_items.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -31,13 +31,20 @@ class RadixTopK {
 
   template <class From, class To, class Compare>
   void run(const From& from, const To& to, const Compare&) const {
-    m_selects ? m_select.run(from, m_found, m_k)
-              : copy_whole_pairs(m_context, "take", from, m_found, m_sorted);
+    m_selects ? m_select.run(from, m_found, m_k) : copy("take", m_sorted, from, m_found);
     if (m_sorted > 1) m_sort.run(m_found, all_bits<Key>());
-    copy_whole_pairs(m_context, "deliver", m_found, to, m_k);
+    copy("deliver", m_k, m_found, to);
   }
 
  private:
+  /// The keys of `to` may be NoValues too.
+  template <class From, class To>
+  void copy(const char* step, std::int64_t count, const From& from, const To& to) const {
+    if constexpr (has_values<typename To::Key>)
+      copy_items(m_context, step, count, from.keys, to.keys);
+    if constexpr (has_values<Value>) copy_items(m_context, step, count, from.values, to.values);
+  }
+
   const Context<Exec>& m_context;
   std::int64_t m_k;
   std::int64_t m_sorted;
