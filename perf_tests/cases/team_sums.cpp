@@ -91,7 +91,7 @@ void run(Moments& data) {
 }
 
 // Launch bounds may let more of Kokkos's teams run at a time, so it runs with and without.
-const bool registered = [] {
+[[maybe_unused]] const bool registered = [] {
   if constexpr (on_gpu) {
     add<Moments>("team_reduce_20_sums", 24,
                  {{"kohort", run<true>},
