@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: Apache-2.0
+// Loop bodies, lazy sequences, and the calls that take them.
+
+#include <Kohort.hpp>
+
+#include "common.hpp"
+
+namespace Api {
+
+using Count = Kokkos::View<std::int64_t>;
+
+struct AddIndex {
+  KOKKOS_FUNCTION void operator()(int i, int& sum, bool) const { sum += i; }
+};
+
+struct Halved {
+  KOKKOS_FUNCTION int operator()(int item) const { return item / 2; }
+};
+
+struct Drop {
+  KOKKOS_FUNCTION void operator()(std::int64_t, int) const {}
+};
+
+void loop_scans(const Exec& exec, const Kohort::Workspace<Exec>& workspace, int& total,
+                const Kokkos::View<int>& result) {
+  const AddIndex body;
+  Kohort::parallel_scan(9, body);
+  Kohort::parallel_scan("label", 9, body, total);
+  Kohort::parallel_scan(Kokkos::RangePolicy<Exec>(0, 9), body, result);
+  Kohort::parallel_scan(exec, 9, body, total);
+  Kohort::parallel_scan("label", workspace, 9, body, result);
+}
+
+void lists(const Exec& exec, const Ints& v, const Count& count) {
+  Kohort::Workspace<Exec> workspace(exec);
+  const Kohort::Workspace<Exec> copy = workspace;
+  workspace = copy;
+  gives<std::int64_t>(Kohort::offsets_from_counts(exec, v, v));
+  gives<std::int64_t>(Kohort::offsets_from_counts("label", exec, v));
+  Kohort::offsets_from_counts(workspace, count, v);
+  gives<std::int64_t>(Kohort::select_indices("label", exec, 9, IsEven{}, v));
+  Kohort::select_indices(workspace, count, 9, IsEven{}, v);
+  gives<std::int64_t>(Kohort::run_offsets("label", exec, v, v, Kohort::EqualTo{}));
+  Kohort::run_offsets(workspace, count, v, v);
+  gives<std::int64_t>(Kohort::compact("label", exec, 9, IsEven{}, v, std::pair(v, v)));
+  Kohort::compact(workspace, count, 9, IsEven{}, v, std::pair(v, v));
+}
+
+void orders(const Exec& exec, const Kohort::Workspace<Exec>& workspace, const Ints& v,
+            const Count& count) {
+  Kohort::argsort("label", exec, v, v, Kohort::order_by(Halved{}, Kohort::Less{}));
+  Kohort::bin(exec, v, v, v, Halved{});
+  Kohort::stable_bin(exec, v, v, v, Halved{});
+  Kohort::unpermute("label", workspace, count, v, v);
+  Kohort::invert_permutation("label", workspace, count, v, v);
+}
+
+void sequences(const Exec& exec, const Ints& v) {
+  const auto items = Kohort::gathered(Kohort::transformed(v, Halved{}), Kohort::indexed(9, Halved{}));
+  gives<std::int64_t>(items.size());
+  gives<std::int64_t>(items.end() - items.begin());
+  gives<int>(items(0));
+  gives<std::int64_t>(Kohort::inclusive_scan(exec, Kohort::zip(items, v),
+                                             Kohort::zip(Kohort::sink(Drop{}), Kohort::discard))
+                          .index());
+  const Kohort::Tuple pair(1, 2.0);
+  const auto [first, second] = pair + pair;
+  gives<int>(first);
+  gives<double>(second + pair.get<1>());
+  const Kohort::Tuple<int, double> other = pair;
+  gives<bool>(pair < other || pair > other || pair == other);
+}
+
+}  // namespace Api
