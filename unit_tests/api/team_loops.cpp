@@ -34,6 +34,8 @@ KOKKOS_FUNCTION void on_nested_range(const Range& range) {
   K::parallel_scan(range, SeveralCalls{});
   K::parallel_scan(range, body, total);
   K::parallel_scan(range, body, Kokkos::Sum<int>(total));
+  const Kokkos::Sum<int> named(total);
+  K::parallel_scan(range, body, named);
 }
 
 KOKKOS_FUNCTION void on_values(const Member& m, const Ints& view) {

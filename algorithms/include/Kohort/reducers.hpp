@@ -39,9 +39,6 @@ KOHORT_IMPL_FUNCTION ReducerOperator<Reducer> as_operator(const Reducer& reducer
 
 namespace Impl {
 
-template <class T>
-concept AnyReducer = Kokkos::is_reducer_v<std::remove_cvref_t<T>>;
-
 /// Whether an operator stands for a reducer that was passed as it is.
 template <class Op>
 inline constexpr bool is_joining = false;

@@ -39,7 +39,7 @@ KOHORT_IMPL_FUNCTION void require_scan_body() {
 /// `ThreadVectorRange` one thread calls instead, with all its vector lanes, whatever the team's
 /// other threads do. Needs the static buffer on a GPU, for a `TeamThreadRange` only.
 template <Concepts::NestedRange Range, class Body, class T>
-  requires(!Impl::AnyReducer<T>)
+  requires(!Kokkos::is_reducer_v<T>)
 KOHORT_IMPL_FUNCTION void parallel_scan(const Range& range, const Body& body, T& total) {
   Impl::require_scan_body<T, Range, Body>();
   total = Impl::nested_scan(range, body, Impl::nested_identity<T>(body),

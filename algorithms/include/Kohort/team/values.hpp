@@ -33,7 +33,7 @@ KOHORT_IMPL_FUNCTION SubgroupTotals<T, Op> combine_threads(const Caller& caller,
 
 template <int Count, class Caller, class T, class Op>
 KOHORT_IMPL_FUNCTION void team_reduce_array(const Caller& caller, T* values, const Op& op) {
-  if constexpr (AnyReducer<Op>) {
+  if constexpr (Kokkos::is_reducer_v<Op>) {
     static_assert(std::is_same_v<T, typename Op::value_type>,
                   "Kohort::team_reduce_each: 'values' must have the reducer's value type");
     KOHORT_IMPL_UNROLL
