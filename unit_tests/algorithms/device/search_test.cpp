@@ -137,11 +137,8 @@ TEST(WholeDifferences, OfUnsignedItemsMayFall) {
   EXPECT_TRUE(same(out.read(), {5, -3, 3999999998}));
 }
 
-/// Takes its arguments only in the order that each bound must use.
-struct ItemAndValue {
-  KOKKOS_FUNCTION bool operator()(int item, const Bytes24& value) const {
-    return item < static_cast<int>(value.parts[0]);
-  }
+/// Takes its arguments only in the order that an upper bound must use.
+struct ValueThenItem {
   KOKKOS_FUNCTION bool operator()(const Bytes24& value, int item) const {
     return static_cast<int>(value.parts[0]) < item;
   }
@@ -167,7 +164,7 @@ TEST(WholeBounds, AreThoseOfTheStandard) {
       EXPECT_TRUE(same(out.read(), lower)) << length;
       Kohort::upper_bound(busy_instance(), sorted.view(),
                           Input<Bytes24>(converted<Bytes24>(values)).view(), out.view(),
-                          ItemAndValue{});
+                          ValueThenItem{});
       EXPECT_TRUE(same(out.read(), upper)) << length;
     }
   }
