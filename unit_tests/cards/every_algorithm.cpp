@@ -132,6 +132,41 @@ void check_bins(const Card& card) {
   EXPECT_TRUE(same(own.read(), gathered(keys, expected)));
 }
 
+struct ListOdd {
+  View<const int> items;
+  View<int> list;
+
+  KOKKOS_FUNCTION void operator()(int i, int& at, bool is_final) const {
+    if (IsOdd{}(items(i)) && is_final) list(at) = items(i);
+    at += IsOdd{}(items(i)) ? 1 : 0;
+  }
+};
+
+/// The other kernels that are built on these have no scratch.
+void check_loops_and_searches(const Card& card) {
+  auto items = random_ints(length<int>, 0, 9999);
+  const Input<int> in(items);
+  const Output<int> out(items.size());
+  const Input<int> rows({0, 1, length<int>});
+  Kohort::segmented_exclusive_scan(card, rows.view(), in.view(), out.view(), 0);
+  EXPECT_EQ(out.read().back(), std::accumulate(items.begin() + 1, items.end() - 1, 0));
+  Kohort::batched_copy(card, in.view(), out.view(), rows.view(), rows.view(),
+                       Input<int>({1, length<int> - 1, 0}).view());
+  EXPECT_TRUE(same(out.read(), items));
+  EXPECT_FALSE(Kohort::is_sorted(card, in.view()));
+
+  const Output<int> top(9);
+  Kohort::top_k(card, in.view(), 9, top.view());
+  auto largest = gathered(items, stable_order(items, std::greater<>()));
+  largest.resize(9);
+  EXPECT_TRUE(same(top.read(), largest));
+
+  std::erase_if(items, [](int item) { return item % 2 == 0; });
+  const Output<int> odd(items.size());
+  Kohort::parallel_scan(card, length<int>, ListOdd{in.view(), odd.view()});
+  EXPECT_TRUE(same(odd.read(), items));
+}
+
 struct SortTile {
   using Plan = Kohort::Plan<Card, Kohort::RadixSort<Word>, Kohort::MergeSort<Word>,
                             Kohort::Experimental::ResidentTeams<8>>;
@@ -168,6 +203,7 @@ TEST(KOHORT_TEST_CARD_SUITE, LaunchesEveryAlgorithm) {
     check_merges<Word>(card);
     check_radix_sorts(card);
     check_bins(card);
+    check_loops_and_searches(card);
     check_default_shape(card);
     EXPECT_EQ(
         Kohort::fused_scan<CountItems::Plan>(card, length<Word>, 1, Kohort::Plus{}, CountItems{}),

@@ -55,7 +55,7 @@ def closing(code: str, start: int) -> int:
 def classify(head: str) -> tuple[str, str, str]:
     """The kind and name of a declaration, and the part of it that the reference shows."""
     flat = outline(head)
-    before_value = re.split(r"(?<![=!<>r])=|(?<!operato)(?<=r)=", flat)[0]
+    before_value = re.split(r"(?<![-+&|=!<>r])=|(?<!operato)(?<=r)=", flat)[0]
     if concept := re.search(r"\bconcept\s+(\w+)", flat):
         return "concept", concept[1], head
     if call := CALL.search(before_value):

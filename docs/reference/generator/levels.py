@@ -14,7 +14,11 @@ class Level:
 
 
 ANY_THREAD = Level(
-    "any-thread", "atomic ldg operators bins located radix_order", "", "Any thread, alone."
+    "any-thread",
+    "atomic merged ldg operators reducers bins located radix_order order_by"
+    " sequences tuple moves_as_bytes",
+    "",
+    "Any thread, alone.",
 )
 SUBGROUP = Level(
     "subgroup",
