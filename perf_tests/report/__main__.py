@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import compare, page, plots, ranks, record, results, tables
+from . import compare, heat_map, page, plots, ranks, record, results, sweeps, tables
 
 ROOT = Path(__file__).resolve().parents[2]
 RECORDED = ROOT / "perf_tests" / "results"
@@ -19,21 +19,49 @@ def show(options: argparse.Namespace) -> bool:
             print(f"### Over {context.get('ranks')} ranks: `{file}`\n\n{ranks.spread(cases)}\n")
             if "warning" in context:
                 print(f"Warning: {context['warning']}.\n")
+        if points := sweeps.points(machine):
+            print(f"### Sweep\n\n{sweeps.summary(points)}\n")
         for name in sorted(machine.wrong):
             print(f"Wrong result: {name}")
+    kinds = " / ".join(machines).upper()
+    if any(tables.by_row_length(name) for one in machines.values() for name, _ in one.cases):
+        title = "Kokkos's time over Kohort's by row length"
+        print(f"## {title} ({kinds})\n\n{tables.row_lengths(machines)}\n")
     for prefix, title, table in (
-        ("sweep_", "Kokkos's time over Kohort's by row length", tables.row_lengths),
         ("sizes_", "Kokkos's time over Kohort's by size", tables.least_by_size),
         ("growth_", "Picoseconds per item", tables.growth),
     ):
         if any(machine.family(prefix) for machine in machines.values()):
-            print(f"## {title} ({' / '.join(machines).upper()})\n\n{table(machines)}\n")
+            print(f"## {title} ({kinds})\n\n{table(machines)}\n")
     if options.plot:
         plot = plots.by_size(machines)
         if plot is None:
             raise results.ReportError("nothing to plot: the results have no sizes_* cases")
         options.plot.write_text(plot, encoding="utf-8")
     return not any(machine.wrong for machine in machines.values())
+
+
+def show_sweep(options: argparse.Namespace) -> bool:
+    machines = results.read(options.results)
+    if options.machine:
+        machines = {kind: one for kind, one in machines.items() if kind == options.machine}
+    wrong = sorted(
+        name for one in machines.values() for name in one.wrong if name.startswith(options.prefix)
+    )
+    found = {
+        k: points for k, one in machines.items() if (points := sweeps.points(one, options.prefix))
+    }
+    if not found and not wrong:
+        raise results.ReportError(f"the results have no {options.prefix}* point with a peer")
+    if options.plot and len(found) > 1:
+        raise results.ReportError("a heat map shows one machine: choose it with --machine")
+    for kind, points in found.items():
+        print(f"## {kind.upper()}\n\n{sweeps.summary(points)}\n")
+        if options.plot:
+            options.plot.write_text(heat_map.draw(kind, points), encoding="utf-8")
+    for name in wrong:
+        print(f"Wrong result: {name}")
+    return not wrong
 
 
 def compare_runs(options: argparse.Namespace) -> bool:
@@ -75,6 +103,15 @@ def main() -> int:
     command.add_argument("results", nargs="?", type=Path, default=RECORDED, help=where)
     command.add_argument("--plot", type=Path, metavar="FILE.svg", help="also plot ratios by size")
     command.set_defaults(run=show)
+
+    command = commands.add_parser("sweep", help="print a sweep's geometric mean and worst points")
+    command.add_argument("results", nargs="?", type=Path, default=RECORDED, help=where)
+    command.add_argument(
+        "--prefix", default=sweeps.PREFIX, help=f"of the cases' names; default: {sweeps.PREFIX}"
+    )
+    command.add_argument("--machine", choices=results.MACHINES, help="default: both")
+    command.add_argument("--plot", type=Path, metavar="FILE.svg", help="also draw a heat map")
+    command.set_defaults(run=show_sweep)
 
     command = commands.add_parser("compare", help="fail if Kohort became slower")
     command.add_argument("old", type=Path, help=where)

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -20,6 +20,11 @@ def markdown(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 def power(size: int) -> str:
     return f"2^{size.bit_length() - 1}" if size.bit_count() == 1 else f"{size:,}"
+
+
+def by_row_length(name: str) -> bool:
+    """Whether a case is of the team algorithms' sweep, whose names end in the length of a row."""
+    return re.fullmatch(r"sweep_.+_\d+", name) is not None
 
 
 def ratio_text(ratio: float | None) -> str:
@@ -73,16 +78,18 @@ def variants(machines: dict[str, Machine]) -> str:
     """Kohort's other ways to do a case, beside the one that the other tables show."""
     with Path(__file__).with_name("variants.csv").open(encoding="utf-8") as file:
         described = {(row["case"], row["variant"]): row["work"] for row in csv.DictReader(file)}
+    sizes = Counter((kind, name) for kind, machine in machines.items() for name, _ in machine.cases)
     rows = [
         [
             kind.upper(),
-            f"`{name}`",
+            f"`{name}`" + (f" of {power(size)}" if sizes[kind, name] > 1 else ""),
             described.get((name, variant), f"`kohort_{variant}`"),
             f"{seconds * 1e3:.3g}",
             ratio_text(seconds / case.seconds),
         ]
         for kind, machine in machines.items()
-        for (name, _), case in sorted(machine.cases.items())
+        for (name, size), case in sorted(machine.cases.items())
+        if not name.startswith(SERIES)
         for variant, seconds in case.variants.items()
     ]
     return markdown(["Machine", "Case", "Variant", "Time (ms)", "Over the case's"], rows)
@@ -101,12 +108,13 @@ def side_by_side(
 
 
 def row_lengths(machines: dict[str, Machine]) -> str:
-    """The team algorithms' sweep, whose case names end in the length of a row."""
+    """The team algorithms' sweep."""
     cells: dict[str, dict[int, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
     for kind, machine in machines.items():
         for title, sizes in machine.family("sweep_").items():
-            name, length = title.rsplit("_", 1)
-            cells[name][int(length)][kind] = ratio_text(sizes[max(sizes)].ratios.get("kokkos"))
+            if by_row_length(f"sweep_{title}"):
+                name, length = title.rsplit("_", 1)
+                cells[name][int(length)][kind] = ratio_text(sizes[max(sizes)].ratios.get("kokkos"))
     header, *rows = side_by_side(cells, machines)
     return markdown(header, rows)
 

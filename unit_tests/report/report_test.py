@@ -1,6 +1,7 @@
 """scripts/report, as a user runs it."""
 
 import json
+import re
 import shutil
 import subprocess
 import tempfile
@@ -184,11 +185,101 @@ class Report(unittest.TestCase):
         self.assertIn("| GPU | rocPRIM | 1 | 2.00 |", page)
         self.assertIn("| rocPRIM 3.4.0 |", page)
 
+    def write_sweep(self, name, ratios, peer="cub"):
+        entries = []
+        for (case, size), ratio in ratios.items():
+            entries += [entry(f"{case}/kohort/{size}", 1), entry(f"{case}/{peer}/{size}", ratio)]
+        return self.write(name, *entries)
+
+    def test_a_sweep_has_its_geometric_mean_and_ten_worst_points(self):
+        ratios = {("sweep_sort_u32_few", 1001 + n): 2.0 ** (n - 3) for n in range(13)}
+        others = {("sweep_unique_8", 64): 0.01, ("sort_u32", 64): 0.01}
+        text = self.report(0, "sweep", self.write_sweep("gpu.json", ratios | others))
+        self.assertRegex(text, r"Over 13 points, .* is 8.00. The worst is 0.12, .* slower at 3\.")
+        sizes = re.findall(r"\| `sweep_sort_u32_few` \| 1,0(\d\d) \| 1 \| CUB \|", text)
+        self.assertEqual([int(size) for size in sizes], list(range(1, 11)))
+        shown = self.report(0, "show", self.folder)
+        self.assertIn(text.removeprefix("## GPU"), shown)
+        self.assertIn("| Algorithm | 8 |\n|---|---|\n| `unique` |", shown)
+
+    def test_a_sweep_sets_each_point_against_its_fastest_peer(self):
+        times = {"kohort": 2, "kohort_other": 1, "copy": 1, "ips4o": 9, "vqsort": 8, "vqsort_b": 6}
+        entries = [entry(f"sweep_sort_f64_few_t16/{side}/99", t) for side, t in times.items()]
+        self.write("cpu.json", *entries, entry("sweep_sort_f64_alone_t16/kohort/99", 1))
+        text = self.report(0, "sweep", self.folder)
+        self.assertIn("Over 1 point,", text)
+        self.assertIn("| `sweep_sort_f64_few_t16` | 99 | 2 | vqsort | 3.00 |", text)
+
+    def test_a_sweep_is_chosen_by_prefix_and_machine(self):
+        self.write_sweep("gpu.json", {("sweep_sort_u8_few", 9): 2, ("sweep_merge_u8_few", 9): 8})
+        self.write_sweep("cpu.json", {("sweep_sort_u8_few_t1", 9): 5}, "ips4o")
+        self.assertRegex(self.report(0, "sweep", self.folder), r"(?s)GPU.* is 4.00.*CPU.* is 5.00")
+        text = self.report(0, "sweep", self.folder, "--machine", "gpu", "--prefix", "sweep_sort")
+        self.assertIn("Kohort's is 2.00", text)
+        self.assertNotIn("CPU", text)
+        self.assertIn(
+            "no other_* point", self.report(2, "sweep", self.folder, "--prefix", "other_")
+        )
+        plot = self.folder / "map.svg"
+        self.assertIn("--machine", self.report(2, "sweep", self.folder, "--plot", plot))
+        self.assertFalse(plot.exists())
+        self.write("gpu_more.json", {"run_name": "sweep_a_u8_few/cub/9", "error_occurred": True})
+        self.assertIn("Wrong result: sweep_a_u8_few/cub/9", self.report(1, "sweep", self.folder))
+
+    def test_a_cell_of_the_heat_map_shows_its_worst_point(self):
+        ratios = {
+            ("sweep_sort_by_key_u64_u32_nearly_sorted", 2155): 0.5,
+            ("sweep_sort_by_key_u64_u32_uniform", 1001): 3,
+            ("sweep_sort_by_key_u64_u32_uniform", 46_400_001): 4,
+            ("sweep_top_k_10_24byte_few_t16", 1024): 1,
+            ("sweep_sort_text_few_t1", 1024): 1.5,
+        }
+        plot = self.folder / "map.svg"
+        self.report(0, "sweep", self.write_sweep("cpu.json", ratios), "--plot", plot)
+        picture = ElementTree.parse(plot)
+        words = "|".join(text.text for text in picture.findall(".//{*}text"))
+        self.assertIn(
+            "|10^3|10^8|sort_by_key_u64_u32|0.50|nearly_sorted|4.00|uniform"
+            "|sort_text, 1 thread|1.50|few|top_k_10_24byte, 16 threads|1.00|few|",
+            words,
+        )
+        fills = {box.findtext("{*}title"): box.get("fill") for box in picture.findall(".//{*}rect")}
+        self.assertEqual(fills["sweep_sort_by_key_u64_u32_nearly_sorted of 2,155"], "#e67a2e")
+        self.assertEqual(fills["sweep_sort_by_key_u64_u32_uniform of 46,400,001"], "#4d9fd6")
+
+    def test_the_page_says_that_a_sweep_is_not_measured(self):
+        cpu = {"sizes_scan/kohort/8": 1, "sizes_scan/kokkos/8": 3}
+        cpu |= {"sweep_unique_8/kohort/8": 1, "sweep_unique_8/kokkos/8": 3}
+        page, _ = self.page_of(({"a/kohort/8": 1}, {}), (cpu, {}))
+        self.assertIn("not measured yet on the GPU or the CPU.\n\n## Whole Views", page)
+        self.assertNotIn("geometric", page)
+        self.assertEqual(list((self.folder / "docs").glob("sweep*")), [])
+
+    def test_the_page_shows_the_sweep_of_one_machine(self):
+        cpu = {"sizes_scan/kohort/8": 1, "sizes_scan/kokkos/8": 3}
+        for threads, serial in ((1, 5), (16, 80)):
+            name = f"sweep_sort_f64_few_t{threads}"
+            cpu |= {f"{name}/kohort/9": 1, f"{name}/ips4o/9": 2, f"{name}/kokkos/9": serial}
+        page, _ = self.page_of(({"a/kohort/8": 1}, {}), (cpu, {}))
+        for words in ("not measured yet on the GPU.", "Kohort's is 2.00", "](sweep-cpu.svg)"):
+            self.assertIn(words, page)
+        # Sixteen threads against one are left out of the median.
+        self.assertIn("| CPU | Kokkos | 2 | 4.00 |", page)
+        ElementTree.parse(self.folder / "docs" / "sweep-cpu.svg")
+
+    def test_the_page_shows_a_case_at_both_its_sizes(self):
+        gpu = {"sort_u32/kohort/1024": 4, "sort_u32/cub/1024": 6, "sort_u32/kohort_wide/1024": 8}
+        gpu |= {"sort_u32/kohort/8": 1, "sort_u32/cub/8": 3}
+        cpu = {"sizes_scan/kohort/8": 1, "sizes_scan/kokkos/8": 3}
+        page, _ = self.page_of((gpu, {}), (cpu, {}))
+        self.assertRegex(page, r"`sort_u32` .* 2\^3 .* 3.00 \|\n\| `sort_u32` .* 2\^10 .* 1.50 \|")
+        self.assertIn("| GPU | `sort_u32` of 2^10 | `kohort_wide` | 8 | 2.00 |", page)
+
     def test_no_figure_is_typed_into_the_page(self):
         timing = r"\d\s*([mµun]?s|[MGT]B/s)\b"
         ratio = r"\d\.\d|\d\s*(%|percent|times (faster|slower|as))|\d[x×](?!\d)"
         build = r"nvcc \d|sm_\d|AVX|GCC \d"
-        for name in ("performance.md.in", "cases.csv", "variants.csv"):
+        for name in ("performance.md.in", "sweep.md.in", "cases.csv", "variants.csv"):
             text = (ROOT / "perf_tests" / "report" / name).read_text(encoding="utf-8")
             self.assertNotRegex(text, f"{timing}|{ratio}|{build}", name)
 
