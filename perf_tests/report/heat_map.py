@@ -7,7 +7,7 @@ from .plots import text
 from .sweeps import Point
 from .tables import power, ratio_text
 
-LABELS, CELL, ROW = 230, 114, 17
+LABELS, CELL, ROW = 230, 120, 17
 TOP, FOOTER, MARGIN = 50, 52, 10
 LEAST_WIDTH = 800
 # Colours are full at half and at four times the peer's speed.
@@ -60,8 +60,8 @@ def draw(kind: str, sweep: list[Point]) -> str:
             x = LABELS + decades.index(decade) * CELL
             parts += [
                 box(x, y, CELL, point.ratio, f"{point.case} of {power(point.size)}"),
-                text(x + 31, y + 12, ratio_text(point.ratio), "end"),
-                text(x + 35, y + 12, point.data, "start", "#444"),
+                text(x + 35, y + 12, ratio_text(point.ratio), "end"),
+                text(x + 39, y + 12, point.data, "start", "#444"),
             ]
     for place, ratio in enumerate(KEY):
         x = LABELS + place * 40
