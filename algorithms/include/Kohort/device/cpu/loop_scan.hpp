@@ -36,8 +36,16 @@ class CpuLoopScan {
  private:
   template <bool IsFinal>
   static Sum loop(const Body& body, const Stretch block, T sum) {
-    KOHORT_IMPL_LONG_LOOP
-    for (std::int64_t i = block.begin; i < block.end; ++i) body(i, sum, IsFinal);
+    const auto first = static_cast<std::int64_t>(body.first);
+    if (first >= 0 && first + block.end <= INT32_MAX) {
+      // Most bodies take an int. Given a wider index, compilers vectorise their loads as gathers.
+      const auto end = static_cast<int>(first + block.end);
+      KOHORT_IMPL_LONG_LOOP
+      for (auto i = static_cast<int>(first + block.begin); i < end; ++i)
+        body.call(static_cast<typename Body::index_type>(i), sum, IsFinal);
+    } else {
+      for (std::int64_t i = block.begin; i < block.end; ++i) body(i, sum, IsFinal);
+    }
     return Sum(sum);
   }
 

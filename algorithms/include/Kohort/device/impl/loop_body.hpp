@@ -82,6 +82,7 @@ template <class Backend, class Functor, class Tag, class Index, class T>
 struct LoopBody {
   using Has = FunctorHas<Functor, Tag, T>;
   using value_type = T;
+  using index_type = Index;
   static constexpr bool has_init = Has::init || Has::tagged_init;
   static constexpr bool has_join = Has::join || Has::tagged_join;
   using Op = std::conditional_t<
@@ -109,7 +110,10 @@ struct LoopBody {
   }
 
   KOHORT_IMPL_FUNCTION void operator()(std::int64_t i, T& sum, bool is_final) const {
-    const auto index = static_cast<Index>(first + i);
+    call(static_cast<Index>(first + i), sum, is_final);
+  }
+
+  KOHORT_IMPL_FUNCTION void call(const Index index, T& sum, bool is_final) const {
     if constexpr (std::is_void_v<Tag>) {
       require_callable<Backend, const Functor, const Index, T, const bool>();
       functor(index, sum, is_final);
