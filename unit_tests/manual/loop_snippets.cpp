@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 // The manual's snippets on loop bodies and lazy sequences, and the loops that they replace.
 
+#include <Kokkos_Sort.hpp>
+
 #include "data.hpp"
 
 namespace Manual {

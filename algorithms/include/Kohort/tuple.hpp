@@ -110,9 +110,11 @@ inline constexpr bool parts_move_as_bytes<Tuple<T...>> = (moves_as_bytes<T> && .
 
 }  // namespace Kohort::inline KOHORT_MODE
 
+/// @internal
 template <class... T>
 struct std::tuple_size<Kohort::Tuple<T...>> : std::integral_constant<std::size_t, sizeof...(T)> {};
 
+/// @internal
 template <std::size_t Index, class... T>
 struct std::tuple_element<Index, Kohort::Tuple<T...>> {
   using type =

@@ -106,6 +106,7 @@ KOHORT_IMPL_FUNCTION void reduce_each(const TeamThreads<Member>& threads, T* val
   if constexpr (!Backend::is_gpu && moves_as_bytes<T>) {
     if (threads.size() == 1) return;
     UninitializedArray<T, Count> totals;
+    for (int i = 0; i < Count; ++i) totals.value[i] = values[i];  // GCC cannot see the first visit.
     visit_by_address(
         threads.member(), values, threads.rank(), threads.size(), [&](int thread, const T* theirs) {
           for (int i = 0; i < Count; ++i) {

@@ -5,6 +5,7 @@
 
 #include <Kohort/impl/updates.hpp>
 #include <Kohort/subgroup_scan.hpp>
+#include <Kohort/team/impl/vector_lanes.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -42,13 +43,8 @@ class MemberOwners {
   KOHORT_IMPL_FUNCTION void barrier() const {
     if constexpr (WholeTeam) {
       if (!alone()) Backend::barrier(m_member);
-    } else if constexpr (Backend::has_varying_width) {
-      Backend::sync(Backend::all_lanes());
-    } else if constexpr (Backend::width > 1) {
-      const int first_lane = Backend::thread_rank(m_member) & (Backend::width - size());
-      Backend::sync(low_bits<typename Backend::Mask>(size()) << first_lane);
     } else {
-      once([] {});  // Hidden lanes meet at its end.
+      sync_lanes(m_member);
     }
   }
 
