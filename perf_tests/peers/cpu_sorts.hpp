@@ -1,15 +1,31 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// Parallel IPS4o and Highway's vqsort, each where the build found it.
+// Parallel IPS4o, Highway's vqsort, and the standard library's parallel sort on oneTBB, each where
+// the build found it. Keys are std::uint32_t, std::int64_t or double.
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 
 namespace Bench {
 
-void ips4o_sort(std::uint32_t* keys, std::size_t count, int threads);
+/// A user's own comparator, which no sort can tell from any other.
+struct UsersOrder {
+  template <class Key>
+  constexpr bool operator()(Key a, Key b) const {
+    return a < b;
+  }
+};
+
+template <class Key, class Compare = std::less<>>
+void ips4o_sort(Key* keys, std::size_t count, int threads);
+
+template <class Key, class Compare = std::less<>>
+void standard_sort(Key* keys, std::size_t count, int threads);
+
 /// One thread: vqsort has no parallel form.
-void vqsort(std::uint32_t* keys, std::size_t count);
+template <class Key>
+void vqsort(Key* keys, std::size_t count);
 
 }  // namespace Bench
