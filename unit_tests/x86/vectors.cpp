@@ -86,6 +86,41 @@ TEST(VectorSort, TakesEveryTypeInEitherOrder) {
   }
 }
 
+/// Words from all over the type, NaNs and subnormal numbers among them, or from a few places in it.
+template <class Order, class Key>
+void sort_wide_words(int count, int patience) {
+  static std::mt19937_64 engine;
+  constexpr std::uint64_t sign = std::uint64_t{1} << 63U;
+  for (int shape = 0; shape < 6; ++shape) {
+    std::vector<std::uint64_t> bits(count);
+    for (auto& word : bits) {
+      const std::uint64_t any = engine();
+      const std::array<std::uint64_t, 4> ends{0, ~std::uint64_t{0}, sign - 1, sign + 1};
+      word = std::array<std::uint64_t, 6>{
+          any, any >> any % 64, any % 3, ends[any % 4], ends[any % 4] ^ any % 7 << 1U, 5}[shape];
+    }
+    auto keys = cast_all<Key>(bits);
+    auto expected = keys;
+    std::sort(expected.begin(), expected.end(), Impl::ByOrderedBits<Order>{});
+    std::vector<Key> spare(count);
+    const bool moves = engine() % 2 != 0;
+    const Impl::SimdSort<Order, Key> sort(keys.data(), spare.data(), patience);
+    ASSERT_TRUE(sort.sort(count, 64, moves));
+    ASSERT_EQ(cast_all<std::uint64_t>(moves ? spare : keys), cast_all<std::uint64_t>(expected))
+        << count << " of shape " << shape;
+  }
+}
+
+TEST(VectorSort, TakesWideKeys) {
+  for (int count = 8; count < 300; ++count)
+    sort_wide_words<Impl::Ascending, std::int64_t>(count, 2);
+  for (const int count : {9, 64, 131, 4099}) {
+    sort_wide_words<Impl::Descending, std::uint64_t>(count, 0);
+    sort_wide_words<Impl::Ascending, double>(count, 2);
+    sort_wide_words<Impl::Descending, double>(count, 2);
+  }
+}
+
 TEST(VectorSort, EndsWithoutSamples) { sort_all_shapes<Impl::Ascending, int>(5003, 0); }
 
 template <class T>

@@ -5,8 +5,8 @@
 // Kokkos::Experimental::sort_by_key.
 
 #include <Kohort/device/caller.hpp>
-#include <Kohort/device/cpu/merge_sort.hpp>
 #include <Kohort/device/cpu/radix_sort.hpp>
+#include <Kohort/device/cpu/sample_sort.hpp>
 #include <Kohort/device/gpu/merge_sort.hpp>
 #include <Kohort/device/gpu/radix_sort.hpp>
 #include <Kohort/device/impl/mapped.hpp>
@@ -27,7 +27,7 @@ void sort_columns(const Call& call, std::int64_t count, const Keys& keys, const 
   using Sort = std::conditional_t<
       std::is_same_v<How, BitRange>,
       DispatchFor<Exec, GpuRadixSort<Exec, Order, Data>, CpuRadixSort<Exec, Order, Data>>,
-      DispatchFor<Exec, GpuMergeSort<Exec, Data>, CpuMergeSort<Exec, Data>>>;
+      DispatchFor<Exec, GpuMergeSort<Exec, Data>, CpuSampleSort<Exec, Data>>>;
   // Even a single item must reach an output that is not its input.
   if (count <= (has_values<decltype(values.from)> ? 0 : 1)) return;
   call.template make<StagedSort<Exec, Sort, Keys, Values>>(count).run(
@@ -140,7 +140,7 @@ void device_sort(const Call& call, const Keys& keys, const Values& values, const
 
 /// Sorts the keys, stably. Integers, floats and doubles under Less or Greater get a radix sort, in
 /// which the two zeros are equal and NaNs lie beyond the infinity of their sign. Anything else gets
-/// a merge sort, and `compare` must be a strict weak order.
+/// a comparison sort, and `compare` must be a strict weak order.
 /// Temporary memory is at most one copy of the keys plus 15%; one more for keys that lie in no
 /// single View, and two of what an `order_by` gives.
 template <Concepts::DeviceCaller Caller, Concepts::Sequence Keys, class Compare = Less>

@@ -32,16 +32,16 @@ struct MergePair {
   }
 };
 
-/// Merges two stretches of `width` from both ends at once: on a CPU, two chains of steps that do
-/// not wait for each other. False if the ends did not meet, as under a comparator that is no strict
-/// weak order.
+/// Merges the two halves of `count` items, of which the second may have one more, from both ends at
+/// once: on a CPU, two chains of steps that do not wait for each other. False if the ends did not
+/// meet, as under a comparator that is no strict weak order.
 template <class Index, class To, class From, class Compare>
 KOHORT_IMPL_FUNCTION bool merge_from_both_ends(const To to, const From from, Index first,
-                                               Index width, const Compare& compare) {
+                                               Index count, const Compare& compare) {
   Index a = first;
-  Index b = first + width;
+  Index b = first + count / 2;
   Index last_a = b - 1;
-  Index last_b = last_a + width;
+  Index last_b = first + count - 1;
   for (Index front = first, back = last_b; front < back; ++front, --back) {
     const Index take_b = compare(from.keys[b], from.keys[a]) ? 1 : 0;
     to.copy_from(front, from, a + ((b - a) & -take_b));
@@ -52,7 +52,9 @@ KOHORT_IMPL_FUNCTION bool merge_from_both_ends(const To to, const From from, Ind
     last_a -= take_a;
     last_b -= 1 - take_a;
   }
-  return a == last_a + 1;
+  if (count % 2 == 0) return a == last_a + 1;
+  to.copy_from(first + count / 2, from, a == last_a ? a : smaller(b, first + count - 1));
+  return a == last_a || a == last_a + 1;
 }
 
 /// Writes positions [begin, end) of the merge of each pair of `from`'s sorted stretches to `to`.
@@ -68,7 +70,7 @@ KOHORT_IMPL_FUNCTION std::uint64_t merge_pass(const To to, const From from, Inde
     const auto pair = MergePair<Index>::around(begin, width, count);
     const Index stop = smaller(end, pair.last);
     KOKKOS_IF_ON_HOST((if (begin == pair.first && stop - begin == 2 * width &&
-                           merge_from_both_ends(to, from, begin, width, compare)) {
+                           merge_from_both_ends(to, from, begin, 2 * width, compare)) {
       begin = stop;
       continue;
     }))

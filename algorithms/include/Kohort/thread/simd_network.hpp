@@ -2,43 +2,46 @@
 #pragma once
 
 // A sorting network on a few vectors of words. The order runs down each lane and then across them,
-// so that all but six of its steps compare whole vectors and need no shuffle.
+// so that all but a few of its steps compare whole vectors and need no shuffle.
 
-#include <Kohort/backend/simd/vector.hpp>
+#include <Kohort/backend/simd/wide_words.hpp>
 
 #ifdef KOHORT_IMPL_HAS_SIMD
 namespace Kohort::inline KOHORT_MODE::Impl {
 
 /// `Rows` is a power of two.
-template <int Rows>
+template <class Words, int Rows>
 class SimdNetwork {
+  using Vector = typename Words::Vector;
+  static constexpr int lanes = Words::lanes;
+
  public:
-  Simd32 rows[Rows];
+  Vector rows[Rows];
 
   void sort() {
     sort_down<0, Rows>();
     merge_across<1>();
     merge_across<2>();
-    merge_across<4>();
+    if constexpr (lanes > 4) merge_across<4>();
   }
 
   /// Writes the words in their order. Needs at least as many rows as lanes.
-  void write(std::int32_t* to) {
+  void write(typename Words::Word* to) {
     transpose<1>();
     transpose<2>();
-    transpose<4>();
+    if constexpr (lanes > 4) transpose<4>();
     for (int row = 0; row < Rows; ++row)
-      simd_store(to + row % simd_lanes * Rows + row / simd_lanes * simd_lanes, rows[row]);
+      simd_store(to + row % lanes * Rows + row / lanes * lanes, rows[row]);
   }
 
  private:
   template <int Bits>
-  static Simd32 flip(Simd32 words) {
+  static Vector flip(Vector words) {
     return pick<0, Bits>(words, words);
   }
 
   void order(int low, int high) {
-    const Simd32 least = lesser(rows[low], rows[high]);
+    const Vector least = lesser(rows[low], rows[high]);
     rows[high] = greater(rows[low], rows[high]);
     rows[low] = least;
   }
@@ -69,8 +72,8 @@ class SimdNetwork {
   void merge_across() {
     constexpr int mirror = 2 * Width - 1;
     for (int row = 0; 2 * row < Rows; ++row) {
-      const Simd32 other = flip<mirror>(rows[Rows - 1 - row]);
-      const Simd32 low = lesser(rows[row], other), high = greater(rows[row], other);
+      const Vector other = flip<mirror>(rows[Rows - 1 - row]);
+      const Vector low = lesser(rows[row], other), high = greater(rows[row], other);
       rows[Rows - 1 - row] = flip<mirror>(pick<Width>(high, low));
       rows[row] = pick<Width>(low, high);
     }
@@ -81,8 +84,8 @@ class SimdNetwork {
   template <int Distance>
   void halve_across() {
     if constexpr (Distance > 0) {
-      for (Simd32& row : rows) {
-        const Simd32 other = flip<Distance>(row);
+      for (Vector& row : rows) {
+        const Vector other = flip<Distance>(row);
         row = pick<Distance>(lesser(row, other), greater(row, other));
       }
       halve_across<Distance / 2>();
@@ -103,7 +106,7 @@ class SimdNetwork {
   void transpose() {
     for (int pair = 0; pair < Rows / 2; ++pair) {
       const int row = pair / Bit * 2 * Bit + pair % Bit;
-      const Simd32 low = rows[row], high = rows[row + Bit];
+      const Vector low = rows[row], high = rows[row + Bit];
       rows[row] = pick<Bit, 0, Bit>(low, high);
       rows[row + Bit] = pick<Bit, Bit, 0>(low, high);
     }

@@ -5,7 +5,7 @@
 // k keys lie in the k groups whose own first keys come first, so only those groups' keys and each
 // group's first are sorted.
 
-#include <Kohort/device/cpu/merge_sort.hpp>
+#include <Kohort/device/cpu/sample_sort.hpp>
 #include <Kohort/device/gpu/merge_sort.hpp>
 #include <Kohort/device/launch/each_index.hpp>
 #include <Kohort/located.hpp>
@@ -45,7 +45,7 @@ class GroupedTopK {
   using Groups = KeyGroups<Backend::is_gpu>;
   using Entry = Located<Key, std::int64_t>;
   using Data = Pairs<MemoryCursor<Entry, false>, NoValues>;
-  using Sort = DispatchFor<Exec, GpuMergeSort<Exec, Data>, CpuMergeSort<Exec, Data>>;
+  using Sort = DispatchFor<Exec, GpuMergeSort<Exec, Data>, CpuSampleSort<Exec, Data>>;
 
  public:
   template <class Keys, class Compare>

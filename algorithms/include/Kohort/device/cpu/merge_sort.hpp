@@ -5,46 +5,26 @@
 
 #include <Kohort/device/impl/sort_data.hpp>
 #include <Kohort/device/launch/workers.hpp>
+#include <Kohort/thread/halving_sort.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
 inline constexpr std::int64_t least_parallel_comparisons = 2048;
 
-template <class Exec, class Data>
-class CpuMergeSort {
- public:
-  CpuMergeSort(const Context<Exec>& context, Arena& arena, std::int64_t count)
-      : m_context(context), m_count(count), m_spare(take_spare<Data>(arena, count)) {}
-
-  template <class Compare>
-  void run(const Data& data, const Compare& compare) const {
-    run(data, m_count, compare);
-  }
-
-  /// For any count up to the one that it was made for.
-  template <class Compare>
-  void run(const Data& data, std::int64_t count, const Compare& compare) const {
-    const int workers = workers_for(m_context, count, least_parallel_comparisons);
-    each_part(m_context, "parts", workers, count, [&](int, const Stretch& part) {
-      serial_merge_sort<typename Data::Key>(data + part.begin, m_spare + part.begin,
-                                            part.end - part.begin, compare);
-    });
-    merge_stretches(
-        data, m_spare, count, divide_up(count, workers), compare, [&](const auto& work) {
-          std::atomic<std::uint64_t> seams = 0;
-          each_part(m_context, "merge", workers, count,
-                    [&](int, const Stretch& part) { seams ^= work(part.begin, part.end); });
-          return seams.load();
-        });
-  }
-
-  const Data& spare() const { return m_spare; }
-
- private:
-  const Context<Exec>& m_context;
-  std::int64_t m_count;
-  Data m_spare;
-};
+/// Sorts stably, through a `spare` of the same length.
+template <class Exec, class Data, class Compare>
+void merge_sort_in_parts(const Context<Exec>& context, int workers, const Data& data,
+                         const Data& spare, std::int64_t count, const Compare& compare) {
+  each_part(context, "parts", workers, count, [&](int, const Stretch& part) {
+    HalvingSort(data, spare, compare).sort(part.begin, part.end - part.begin, false);
+  });
+  merge_stretches(data, spare, count, divide_up(count, workers), compare, [&](const auto& work) {
+    std::atomic<std::uint64_t> seams = 0;
+    each_part(context, "merge", workers, count,
+              [&](int, const Stretch& part) { seams ^= work(part.begin, part.end); });
+    return seams.load();
+  });
+}
 
 template <class Exec, class Key, class Value>
 class CpuMerge {

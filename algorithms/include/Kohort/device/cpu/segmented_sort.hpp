@@ -4,8 +4,8 @@
 // The segmented sort on CPUs. Workers take the rows that begin in equal stretches of items; a row
 // that would hold one up is left for all of them to sort together.
 
-#include <Kohort/device/cpu/merge_sort.hpp>
 #include <Kohort/device/cpu/radix_sort.hpp>
+#include <Kohort/device/cpu/sample_sort.hpp>
 #include <Kohort/device/impl/row_offsets.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
@@ -56,7 +56,7 @@ class CpuSegmentedSort {
   using Order = RadixOrderOf<Compare>;
   static constexpr bool by_radix = has_radix_order<Key, Compare>;
   using WholeSort =
-      std::conditional_t<by_radix, CpuRadixSort<Exec, Order, Data>, CpuMergeSort<Exec, Data>>;
+      std::conditional_t<by_radix, CpuRadixSort<Exec, Order, Data>, CpuSampleSort<Exec, Data>>;
   static constexpr int tasks_per_worker = 16;
 
  public:
@@ -108,7 +108,7 @@ class CpuSegmentedSort {
   static void sort_row(const Data& row, const Data& spare, int count,
                        [[maybe_unused]] const Compare& compare) {
     if constexpr (!by_radix) {
-      serial_merge_sort<Key>(row, spare, std::int64_t{count}, compare);
+      HalvingSort(row, spare, compare).sort(0, count, false);
     } else if (count > most_counted_keys) {
       serial_radix_sort<Order, Key>(row, spare, count, all_bits<Key>());
     } else {

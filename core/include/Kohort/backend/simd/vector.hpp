@@ -40,11 +40,14 @@ inline Simd32 lesser(Simd32 a, Simd32 b) { return __builtin_elementwise_min(a, b
 inline Simd32 greater(Simd32 a, Simd32 b) { return __builtin_elementwise_max(a, b); }
 #endif
 
+template <int Lanes, int Bit, int FlipA, int FlipB, int Lane>
+inline constexpr int picked_lane = (Lane & Bit) == 0 ? Lane ^ FlipA : Lanes + (Lane ^ FlipB);
+
 /// Each lane takes a word of `a` or, if its number has `Bit`, of `b`. The word is that of the lane
 /// whose number differs from its own in the bits `FlipA` or `FlipB`.
 template <int Bit, int FlipA = 0, int FlipB = FlipA>
 Simd32 pick(Simd32 a, Simd32 b) {
-#define KOHORT_IMPL_FROM(lane) ((lane & Bit) == 0 ? lane ^ FlipA : simd_lanes + (lane ^ FlipB))
+#define KOHORT_IMPL_FROM(lane) picked_lane<simd_lanes, Bit, FlipA, FlipB, lane>
   return __builtin_shufflevector(a, b, KOHORT_IMPL_FROM(0), KOHORT_IMPL_FROM(1),
                                  KOHORT_IMPL_FROM(2), KOHORT_IMPL_FROM(3), KOHORT_IMPL_FROM(4),
                                  KOHORT_IMPL_FROM(5), KOHORT_IMPL_FROM(6), KOHORT_IMPL_FROM(7));
@@ -56,6 +59,8 @@ inline unsigned true_lanes(Simd32 comparison) {
   using Floats = float __attribute__((vector_size(32)));
   return __builtin_ia32_movmskps256(reinterpret_cast<Floats>(comparison));
 }
+
+inline unsigned lanes_below(Simd32 words, Simd32 bounds) { return true_lanes(words < bounds); }
 
 /// For each mask, the numbers of its lanes and then of the others, four bits each from the lowest.
 struct LaneOrders {
