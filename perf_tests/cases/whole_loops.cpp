@@ -18,7 +18,8 @@ struct Count {
 };
 
 struct Offsets : Data {
-  explicit Offsets(std::int64_t size) : counts(generate<int>(size, Count{})), offsets(allocate<int>(size)) {
+  explicit Offsets(std::int64_t size)
+      : counts(generate<int>(size, Count{})), offsets(allocate<int>(size)) {
     bytes = 8 * size;
   }
   void poison() override {
@@ -122,7 +123,8 @@ const bool registered = [] {
                  {{"kohort", with_kohort<Offsets>}, {"kokkos", with_kokkos<Offsets>}});
   }
   using Odd = Lists<IsOddAt>;
-  add<Odd>("loop_scan_compact", large, {{"kohort", with_kohort<Odd>}, {"kokkos", with_kokkos<Odd>}});
+  add<Odd>("loop_scan_compact", large,
+           {{"kohort", with_kohort<Odd>}, {"kokkos", with_kokkos<Odd>}});
   using Tenth = Lists<IsInTopTenth>;
   add<Tenth>("select_indices_10pc", large,
              {{"kohort", select_indices}, {"kokkos", with_kokkos<Tenth>}});

@@ -56,7 +56,8 @@ void orders(const Exec& exec, const Kohort::Workspace<Exec>& workspace, const In
 }
 
 void sequences(const Exec& exec, const Ints& v) {
-  const auto items = Kohort::gathered(Kohort::transformed(v, Halved{}), Kohort::indexed(9, Halved{}));
+  const auto items =
+      Kohort::gathered(Kohort::transformed(v, Halved{}), Kohort::indexed(9, Halved{}));
   gives<std::int64_t>(items.size());
   gives<std::int64_t>(items.end() - items.begin());
   gives<int>(items(0));
