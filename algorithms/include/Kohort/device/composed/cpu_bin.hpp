@@ -11,30 +11,29 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
+/// A cursor on the keys of a piece. Those that take work are worked out once, into `room`.
+template <class Keys>
+auto keys_of_piece(const Keys& all, const Stretch& piece,
+                   [[maybe_unused]] typename Keys::value_type* room) {
+  if constexpr (Keys::in_memory) {
+    return all + piece.begin;
+  } else {
+    for (std::int64_t i = piece.begin; i < piece.end; ++i)
+      room[i - piece.begin] = read<CpuBackend>(all, i);
+    return cursor<CpuBackend>(room);
+  }
+}
+
 /// The runs of equal keys in a piece.
 template <class Keys>
 struct PieceRuns {
-  using Key = typename Keys::value_type;
-
-  PieceRuns(const Keys& all, const Stretch& piece) {
-    const auto items = static_cast<int>(piece.end - piece.begin);
-    if constexpr (Keys::in_memory) {
-      keys = all + piece.begin;
-    } else {
-      for (int i = 0; i < items; ++i) computed[i] = read<CpuBackend>(all, piece.begin + i);
-      keys = {computed, 1};
-    }
-    count = list_runs<piece_items>(keys, items, starts);
+  PieceRuns(const Keys& own, const Stretch& piece) : keys(own) {
+    count = list_runs<piece_items>(keys, static_cast<int>(piece.end - piece.begin), starts);
   }
-  PieceRuns(const PieceRuns&) = delete;
-  PieceRuns& operator=(const PieceRuns&) = delete;
-
   auto key(int run) const { return read<CpuBackend>(keys, starts[run]); }
   int length(int run) const { return starts[run + 1] - starts[run]; }
 
-  std::conditional_t<Keys::in_memory, Keys, MemoryCursor<const Key, false>> keys;
-  /// Keys that take work are worked out once.
-  Key computed[Keys::in_memory ? 1 : piece_items];
+  Keys keys;
   int starts[piece_items + 1];
   int count;
 };
@@ -43,6 +42,7 @@ template <class Exec, class Job, bool IsStable>
 class CpuBin {
   using Offset = typename Job::Offset;
   using Index = typename decltype(Job::permutation)::value_type;
+  using Key = typename decltype(Job::keys)::value_type;
   static constexpr int short_run = 16;
 
  public:
@@ -51,8 +51,7 @@ class CpuBin {
         m_workers(workers_for(context, count)),
         m_pitch(round_up<std::int64_t>(bins, 32)) {
     if (m_workers == 1) return;
-    const std::size_t data_bytes =
-        count * (sizeof(Index) + sizeof(typename decltype(Job::keys)::value_type));
+    const std::size_t data_bytes = count * (sizeof(Index) + sizeof(Key));
     if (m_pitch * m_workers * sizeof(Offset) <= data_bytes) {
       m_own = arena.take<Offset>(m_pitch * m_workers);
       m_totals = arena.take<std::int64_t>(m_workers);
@@ -88,7 +87,8 @@ class CpuBin {
   static void count_keys(const Job job, const Stretch& part, const Counts counts) {
     for (std::int64_t bin = 0; bin < job.bins; ++bin) counts[bin] = 0;
     const auto count_piece = [&](const Stretch& piece) {
-      const PieceRuns runs(job.keys, piece);
+      Key room[piece_items];
+      const PieceRuns runs(keys_of_piece(job.keys, piece, room), piece);
       for (int run = 0; run < runs.count; ++run) {
         if (is_below(runs.key(run), job.bins)) host_prefetch_for_write(&counts[runs.key(run)]);
       }
@@ -146,7 +146,8 @@ class CpuBin {
   template <class Counts>
   static void deal(const Job job, const Stretch& part, const Counts next) {
     const auto deal_piece = [&](const Stretch& piece) {
-      const PieceRuns runs(job.keys, piece);
+      Key room[piece_items];
+      const PieceRuns runs(keys_of_piece(job.keys, piece, room), piece);
       Offset places[piece_items];
       bool is_whole = true;
       for (int run = 0; run < runs.count; ++run) {
