@@ -74,7 +74,7 @@ struct Huge {
 };
 
 void large_items(Kokkos::View<Huge*, Exec> view) {
-  unique(Exec(), view, [](auto&, auto&) { return true; });  // error: have at most 128 KiB
+  sort(Exec(), view, [](auto&, auto&) { return true; });  // error: have at most 128 KiB
 }
 
 void arguments(const Roomy::team_type& team, Kokkos::View<int*, Exec> view,

@@ -104,6 +104,18 @@ TEST(WholeAnyItems, AreSelectedAndSortedInPlace) {
   }
 }
 
+TEST(WholeAnyItems, MayBeTooLargeForATile) {
+  using Large = Record<std::uint32_t, 100>;
+  auto items = random_items<Large>(9000);
+  const Output<Large> own(items);
+  std::erase_if(items, IsOdd{});
+  EXPECT_EQ(index_of(Kohort::remove_if(busy_instance(), own.view(), IsOdd{}), own.view()),
+            std::ssize(items));
+  auto front = own.read();
+  front.resize(items.size(), Large(0));
+  EXPECT_TRUE(same(front, items));
+}
+
 #ifndef KOHORT_TEST_EMULATOR
 
 struct Tally {
