@@ -48,7 +48,7 @@ auto space_of_functor() {
 }
 
 template <class Range, class Exec>
-decltype(auto) as_policy(const Range& range, [[maybe_unused]] const Exec& exec) {
+auto as_policy(const Range& range, [[maybe_unused]] const Exec& exec) {
   if constexpr (std::is_convertible_v<Range, std::int64_t>) {
     return CountedRange<Exec>{exec, static_cast<std::int64_t>(range)};
   } else {
@@ -146,7 +146,7 @@ template <Concepts::LoopRange Range, class Body, class... Total>
   requires(sizeof...(Total) <= 1)
 void parallel_scan(const std::string& label, const Range& range, const Body& body,
                    Total&&... total) {
-  const auto& policy = Impl::as_policy(range, Impl::space_of_functor<Body>());
+  const auto policy = Impl::as_policy(range, Impl::space_of_functor<Body>());
   const auto& exec = policy.space();
   using T =
       Impl::LoopSum<std::remove_cvref_t<decltype(policy)>, Body, std::remove_cvref_t<Total>...>;
