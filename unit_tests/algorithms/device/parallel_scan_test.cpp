@@ -67,7 +67,7 @@ struct Tagged {
     if (is_final) out(i - first) = sum;
     sum = Compose{}(sum, in(i - first));
   }
-  [[maybe_unused]] KOKKOS_FUNCTION void operator()(Unused, int, double&, bool) const {}
+  void operator()(Unused, int, double&, bool) const = delete;
   KOKKOS_FUNCTION void init(Chain, std::uint64_t& sum) const { sum = identity; }
   KOKKOS_FUNCTION static void join(std::uint64_t& sum, const std::uint64_t& later) {
     sum = Compose{}(sum, later);

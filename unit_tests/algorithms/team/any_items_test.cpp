@@ -296,4 +296,12 @@ TEST(AnyFunctions, ServePlainItemsAndLargeSums) {
       200);
 }
 
+TEST(AnyFunctions, AreNeverCalledThroughAPointerThatTheUserDidNotGive) {
+  const auto changing = [](int item) mutable { return item; };
+  const auto constant = [](int item) { return item; };
+  EXPECT_FALSE((Kohort::Impl::CallableAsConst<std::remove_const_t<decltype(changing)>, int>));
+  EXPECT_TRUE((Kohort::Impl::CallableAsConst<std::remove_const_t<decltype(constant)>, int>));
+  EXPECT_TRUE((Kohort::Impl::CallableAsConst<int (*)(int), int>));
+}
+
 }  // namespace

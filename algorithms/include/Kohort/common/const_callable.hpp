@@ -10,8 +10,16 @@
 namespace Kohort::inline KOHORT_MODE::Impl {
 
 template <class Function, class... Items>
-concept CallableAsConst =
-    is_device_lambda<Function> || std::is_invocable_v<const Function&, const Items&...>;
+concept HasCall = requires(Function& function, const Items&... items) {
+  function.operator()(items...);
+};
+
+/// A mutable lambda without captures has a const call too, but through a function pointer, which
+/// SYCL refuses.
+template <class Function, class... Items>
+concept CallableAsConst = is_device_lambda<Function> ||
+    (std::is_invocable_v<const Function&, const Items&...> &&
+     (HasCall<const Function, Items...> || !HasCall<Function, Items...>));
 
 /// Each call works on its own copy of whichever cannot be const, the function or the items. So
 /// threads share no state, and nothing that a call changes lasts.
