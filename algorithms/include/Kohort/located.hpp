@@ -21,6 +21,11 @@ namespace Impl {
 template <class T, class Index>
 inline constexpr bool parts_move_as_bytes<Located<T, Index>> = moves_as_bytes<T>;
 
+template <class T, class Index>
+KOHORT_IMPL_FUNCTION Located<T, Index> moved_by(const Located<T, Index>& item, Index distance) {
+  return {item.value, item.position + distance};
+}
+
 template <class Compare>
 struct Reversed {
   Compare compare;

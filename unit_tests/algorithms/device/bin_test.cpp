@@ -231,7 +231,9 @@ TEST(WholeBin, TakesAKeyFunctionThatDropsItems) {
       };
       run();
       EXPECT_TRUE(same(starts.read(), offsets)) << bins << " " << length;
-      EXPECT_TRUE(same(listed.read(), padded(order, length))) << bins << " " << length;
+      auto found = listed.read();
+      found.resize(order.size());
+      EXPECT_TRUE(same(found, order)) << bins << " " << length;
       if (length == 0) continue;
       items[length - 9] = 3 * bins + 1;
       EXPECT_TRUE(throws_with(run, "key " + std::to_string(length - 9) + " of"));

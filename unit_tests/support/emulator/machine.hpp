@@ -29,6 +29,8 @@ struct Settings {
   bool starve = false;
   /// Whether a lane that waits keeps the rest of its subgroup from running.
   bool lockstep = false;
+  /// The threads that the device claims to run at a time, by which algorithms choose their methods.
+  int concurrency = 512;
 };
 
 struct Grid {

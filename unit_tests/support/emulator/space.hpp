@@ -34,7 +34,7 @@ class Space {
   explicit Space(const Settings& settings, int card = Row) : m_settings(settings), m_card(card) {}
 
   static const char* name() { return "Emulator"; }
-  static int concurrency() { return 512; }
+  int concurrency() const { return m_settings.concurrency; }
   void fence(const std::string& = {}) const {}
   const Settings& settings() const { return m_settings; }
   const Architecture& card() const { return architectures[m_card]; }

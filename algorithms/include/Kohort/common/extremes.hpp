@@ -23,6 +23,11 @@ struct Extremes {
 template <class T>
 inline constexpr bool parts_move_as_bytes<Extremes<T>> = moves_as_bytes<T>;
 
+template <class T>
+KOHORT_IMPL_FUNCTION Extremes<T> moved_by(const Extremes<T>& found, std::int64_t distance) {
+  return {moved_by(found.smallest, distance), moved_by(found.largest, distance)};
+}
+
 template <class Compare>
 struct PickExtremes {
   static constexpr bool is_commutative = true;

@@ -37,8 +37,13 @@ void batched_copy(Caller&& caller, const In& in, const Out& out, const InOffsets
   call.require_apart(destination, sizes, froms, tos);
   const Impl::CopyRanges<Impl::BackendFor<Exec>, decltype(froms.cursor), decltype(tos.cursor),
                          decltype(sizes.cursor)>
-      ranges{froms.cursor, tos.cursor, sizes.cursor,      sizes.count,
-             source.count, room,       Impl::Faults(call)};
+      ranges{froms.cursor,
+             tos.cursor,
+             sizes.cursor,
+             sizes.count,
+             source.count,
+             room,
+             Impl::checked_faults(call)};
   using Dispatch = Impl::DispatchFor<Exec, Impl::GpuBatchedCopy<Exec>, Impl::CpuBatchedCopy<Exec>>;
   if (ranges.count != 0)
     call.template make<Dispatch>(ranges.count).run(ranges, source.cursor, destination.cursor);

@@ -5,6 +5,7 @@
 
 #include <Kohort/device/caller.hpp>
 #include <Kohort/device/composed/cpu_bin.hpp>
+#include <Kohort/device/composed/gpu_bin.hpp>
 #include <Kohort/device/impl/index_output.hpp>
 
 namespace Kohort::inline KOHORT_MODE {
@@ -38,11 +39,13 @@ void device_bin(const Call& call, const Keys& keys, const Offsets& offsets,
   }();
   using Job =
       BinJob<decltype(bins), decltype(starts.cursor), decltype(order.cursor), has_values<BinOf>>;
-  const Job job{bins, starts.cursor, order.cursor, in.count, starts.count - 1, Faults(call)};
-  call.template make<
-          DispatchFor<Exec, AtomicBin<Exec, Job, IsStable>, CpuBin<Exec, Job, IsStable>>>(job.count,
-                                                                                          job.bins)
-      .run(job);
+  const Job job{bins,     starts.cursor,    order.cursor,
+                in.count, starts.count - 1, checked_faults(call)};
+  if constexpr (BackendFor<Exec>::is_gpu) {
+    bin_on_gpu<IsStable>(call, job);
+  } else {
+    call.template make<CpuBin<Exec, Job, IsStable>>(job.count, job.bins).run(job);
+  }
   finish_checked(call, [&](const std::string& index) {
     return "key " + index + " of " + in.description() + " is not among the " +
            std::to_string(job.bins) + " bins of " + starts.description();
@@ -54,7 +57,8 @@ void device_bin(const Call& call, const Keys& keys, const Offsets& offsets,
 /// Lists the indices of the keys that equal b, in no set order, in `permutation` from `offsets(b)`
 /// up to `offsets(b + 1)`. So `offsets` has one item more than there are bins. If a key is not a
 /// bin, the permutation is not written: the call throws, or leaves the first such index, or -1.
-/// Temporary memory is at most one copy of the data plus 15%; a GPU also scans the offsets.
+/// Temporary memory is at most one copy of the data plus 15%. With over 256 bins a GPU takes up to
+/// 9 bytes and an index for each key instead, unless a workspace's buffer lacks them.
 template <Concepts::DeviceCaller Caller, Concepts::Sequence Keys, Concepts::View Offsets,
           Concepts::ViewOrIterator Permutation>
 void bin(Caller&& caller, const Keys& keys, const Offsets& offsets,
@@ -68,7 +72,8 @@ void bin(Caller&& caller, const Keys& keys, const Offsets& offsets,
 }
 
 /// A `bin` whose keys are `bin_of(item)`, as in `histogram`. An item whose key is `no_bin` is left
-/// out, so the last offset is the number that are listed. `bin_of` is called twice on each item.
+/// out, so the last offset is the number that are listed, and the rest of `permutation` means
+/// nothing. `bin_of` is called several times on each item.
 template <Concepts::DeviceCaller Caller, Concepts::Sequence In, Concepts::View Offsets,
           Concepts::ViewOrIterator Permutation, class BinOf>
 void bin(Caller&& caller, const In& in, const Offsets& offsets, const Permutation& permutation,

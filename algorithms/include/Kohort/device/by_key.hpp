@@ -17,8 +17,8 @@ void run_by_key(const Call& call, const Keys& keys, const Values& values, const 
   using Exec = ExecOf<Call>;
   using Key = typename Keys::value_type;
   require_equality<Equal, Key>();
-  call.template make<DispatchFor<Exec, GpuByKey<Exec, Key, T, Op>, CpuByKey<Exec, Key, T, Op>>>(
-          keys.count)
+  call.template make<DispatchFor<Exec, GpuByKey<Exec, Key, T, Op, !Job::writes_items>,
+                                 CpuByKey<Exec, Key, T, Op>>>(keys.count)
       .run(keys.cursor, values, BeginsRun<BackendFor<Exec>, Equal>{equal}, op, job);
 }
 

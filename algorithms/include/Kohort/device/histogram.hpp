@@ -20,7 +20,7 @@ void device_histogram(const Call& call, const Input& in, const Weights& weights,
   if constexpr (requires { bin_of.bins(); }) call.require_room(out.role, out.items, bin_of.bins());
   call.require_apart(out, in);
   const Samples<BackendFor<Exec>, decltype(in.cursor), Weights, BinOf> samples{
-      in.cursor, weights, bin_of, in.count, out.count, Faults(call)};
+      in.cursor, weights, bin_of, in.count, out.count, checked_faults(call)};
   const bool is_reported =
       call.template make<DispatchFor<Exec, GpuHistogram<Exec, Sum>, CpuHistogram<Exec, Sum>>>(
               in.count, out.count)

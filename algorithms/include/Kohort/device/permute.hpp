@@ -26,7 +26,7 @@ void device_permute(const Call& call, const Order& order, const Parts&... parts)
   const std::int64_t rows = std::min({parts.source.count...});
   call.template make<Permuter<ExecOf<Call>, Parts...>>(parts...).run(
       RowOrder<typename Call::Backend, decltype(order.cursor)>{order.cursor, order.count, rows,
-                                                               Faults(call)});
+                                                               checked_faults(call)});
   finish_checked(call, [&](const std::string& index) {
     return "item " + index + " of " + order.description() + " is not among the " +
            std::to_string(rows) + " rows of the shortest View";
@@ -53,8 +53,8 @@ struct Invert {
 
 template <class Call, class Order, class Inverse>
 void invert(const Call& call, const Order& order, const Inverse& inverse) {
-  Invert<typename Call::Backend, decltype(order.cursor), Inverse> job{order.cursor, inverse,
-                                                                      order.count, Faults(call)};
+  Invert<typename Call::Backend, decltype(order.cursor), Inverse> job{
+      order.cursor, inverse, order.count, checked_faults(call)};
   each_index(call, "invert", order.count, job);
   job.is_written = true;
   each_index(call, "check", order.count, job);
@@ -82,7 +82,7 @@ void device_unpermute(const Call& call, const Order& order, const Parts&... part
   const auto mover = call.template make<Unpermuter<ExecOf<Call>, Parts...>>(order.count, parts...);
   invert(call, order, mover.inverse);
   mover.run(RowOrder<typename Call::Backend, decltype(mover.inverse)>{
-      mover.inverse, order.count, order.count, Faults(call), nullptr, true});
+      mover.inverse, order.count, order.count, checked_faults(call), nullptr, true});
   finish_inverted(call, order);
 }
 

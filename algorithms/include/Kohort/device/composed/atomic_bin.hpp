@@ -29,12 +29,22 @@ struct BinJob {
   }
 };
 
+/// Whether kernels are to do nothing, because an earlier one left this verdict.
+struct Skip {
+  const std::int64_t* verdict = nullptr;
+  std::int64_t when = 0;
+
+  KOHORT_IMPL_FUNCTION bool operator()() const { return verdict != nullptr && *verdict == when; }
+};
+
 template <class Exec, class Job, bool Deals>
 struct BinKernel {
   using Plan = Kohort::Plan<Exec, DeviceShape<256, 8>, HostShape<1, 2048>>;
   Job job;
+  Skip skip;
 
   KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
+    if (skip()) return;
     const auto team = Plan::team(member);
     const Span span = team.span(job.count);
     auto keys = load<SubgroupStriped<1>, Vectorized>(team, job.keys, span);
@@ -84,12 +94,12 @@ class AtomicBin {
   AtomicBin(const Context<Exec>& context, Arena& arena, std::int64_t count, std::int64_t bins)
       : m_context(context), m_scan(context, arena, bins), m_sort(context, arena, count) {}
 
-  void run(const Job& job) const {
+  void run(const Job& job, const Skip& skip = {}) const {
     set_to_zero(m_context, job.offsets, job.bins + 1);
-    launch<false>("count", job);
+    launch<false>("count", job, skip);
     m_scan.template run<false>(job.offsets + 1, job.offsets + 1, Partial<Offset, Plus>(Offset(0)),
                                Plus{});
-    launch<true>("deal", job);
+    launch<true>("deal", job, skip);
     if constexpr (IsStable) {
       using Rows = RowOffsets<BackendFor<Exec>, decltype(job.offsets)>;
       m_sort.run(Rows{job.offsets, job.bins, job.count, job.faults}, Indices{job.permutation, {}},
@@ -99,9 +109,9 @@ class AtomicBin {
 
  private:
   template <bool Deals>
-  void launch(const char* step, const Job& job) const {
+  void launch(const char* step, const Job& job, const Skip& skip) const {
     using Kernel = BinKernel<Exec, Job, Deals>;
-    launch_teams(m_context, step, Kernel::Plan::tiles(job.count), Kernel{job});
+    launch_teams(m_context, step, Kernel::Plan::tiles(job.count), Kernel{job, skip});
   }
 
   const Context<Exec>& m_context;

@@ -15,15 +15,18 @@ template <class Exec, class Order, class Key, class Value>
 class RadixTopK {
   using Data = Pairs<MemoryCursor<Key, false>,
                      std::conditional_t<has_values<Value>, MemoryCursor<Value, false>, NoValues>>;
+
   /// So few keys are sorted sooner than selected.
-  static constexpr std::int64_t few = BackendFor<Exec>::is_gpu ? 4096 : 256;
+  static bool are_few(const Context<Exec>& context, std::int64_t count) {
+    return BackendFor<Exec>::is_gpu ? suits_rank_sort(context, count, 1) : count <= 256;
+  }
 
  public:
   /// `k` is from 1 to `count`.
   RadixTopK(const Context<Exec>& context, Arena& arena, std::int64_t count, std::int64_t k)
       : m_context(context),
         m_k(k),
-        m_sorted(count <= few ? count : k),
+        m_sorted(are_few(context, count) ? count : k),
         m_selects(m_sorted < count),
         m_select(context, arena, m_selects ? count : 1, m_selects ? k : 1),
         m_found(take_spare<Data>(arena, m_sorted)),

@@ -6,6 +6,7 @@
 // threads copy neighbouring steps.
 
 #include <Kohort/device/gpu/scan.hpp>
+#include <Kohort/device/gpu/search_together.hpp>
 #include <Kohort/device/impl/copy_ranges.hpp>
 #include <Kohort/thread/search.hpp>
 
@@ -15,6 +16,7 @@ template <class Exec>
 class GpuBatchedCopy {
   using Backend = BackendFor<Exec>;
   static constexpr int threads = 256;
+  static constexpr int width = Backend::width;
 
  public:
   struct Shared {
@@ -43,7 +45,7 @@ class GpuBatchedCopy {
           Stretch::part(ends[ranges.count - 1], member.league_size(), member.league_rank());
       const auto has_ended = [&](std::int64_t range) { return ends[range] <= own.begin; };
       KOHORT_IMPL_NO_UNROLL
-      for (auto first = partition_point<std::int64_t, 4>(0, ranges.count, has_ended);
+      for (auto first = search_together(team.subgroup(), 0, ranges.count, has_ended);
            own.begin < own.end; first += threads) {
         const int last = clamp_count(ranges.count - first, threads) - 1;
         team.barrier();
@@ -65,6 +67,7 @@ class GpuBatchedCopy {
     KOHORT_IMPL_FUNCTION static int range_of(const Shared& shared, int range, int last,
                                              std::int64_t step) {
       if (step < shared.ends[range]) return range;
+      if (step < shared.ends[++range]) return range;
       return partition_point(range + 1, last,
                              [&](int other) { return shared.ends[other] <= step; });
     }
@@ -82,7 +85,9 @@ class GpuBatchedCopy {
                     destination + (steps.begin + shared.to[range]), left);
           steps.begin += left;
         } else {
-          copy_mixed(shared, range, last, {steps.begin + team.rank(), steps.end});
+          const auto group = team.subgroup();
+          const int first = group.id() * width * Plan::items + group.lane();
+          copy_mixed(shared, range, last, {steps.begin + first, steps.end});
           steps.begin += Plan::tile_size;
         }
       }
@@ -94,23 +99,22 @@ class GpuBatchedCopy {
       int owners[Plan::items];
       KOHORT_IMPL_UNROLL
       for (int i = 0; i < Plan::items; ++i) {
-        const std::int64_t step = smaller(steps.begin + i * threads, steps.end - 1);
-        range = range_of(shared, range, last, step);
-        owners[i] =
-            step == steps.begin + i * threads && step != shared.ends[range] - 1 ? range : -1;
+        const std::int64_t step = smaller(steps.begin + i * width, steps.end - 1);
+        // Each range has a step.
+        range = range_of(shared, range, i == 0 ? last : smaller(range + width, last), step);
+        owners[i] = step == steps.begin + i * width && step != shared.ends[range] - 1 ? range : -1;
       }
       UninitializedArray<T, Plan::items> items;
       KOHORT_IMPL_UNROLL
       for (int i = 0; i < Plan::items; ++i) {
         items.value[i] =
-            owners[i] < 0
-                ? blank<T>()
-                : read<Backend>(source, steps.begin + i * threads + shared.from[owners[i]]);
+            owners[i] < 0 ? blank<T>()
+                          : read<Backend>(source, steps.begin + i * width + shared.from[owners[i]]);
       }
       KOHORT_IMPL_UNROLL
       for (int i = 0; i < Plan::items; ++i) {
         if (owners[i] >= 0)
-          write<Backend>(destination, steps.begin + i * threads + shared.to[owners[i]],
+          write<Backend>(destination, steps.begin + i * width + shared.to[owners[i]],
                          items.value[i]);
       }
     }
@@ -140,9 +144,39 @@ class GpuBatchedCopy {
                 Backend::template store<Cache::normal>(wide_to + i, bytes);
               });
           done = count - (count - head) % each;
+        } else if constexpr (sizeof(T) < sizeof(std::uint32_t)) {
+          if (from.contiguous() && to.contiguous() && is_aligned(to.first, sizeof(T)))
+            done = copy_shifted(team, from.first, to.first, count);
         }
       }
       copy_in_batches<T>(team, done, count, get, put);
+    }
+
+    /// Copies short items by words, each made of two of the source's. Returns how many it copied.
+    template <class Team>
+    KOHORT_IMPL_FUNCTION static int copy_shifted(const Team& team, const T* from, T* to,
+                                                 int count) {
+      using Word = Access<sizeof(std::uint32_t)>;
+      constexpr int each = sizeof(Word) / sizeof(T);
+      // With a word to spare at either end, no read leaves the range.
+      const int head = each + static_cast<int>((0 - reinterpret_cast<std::uintptr_t>(to)) %
+                                               sizeof(Word) / sizeof(T));
+      const int words = (count - head) / each - 1;
+      const unsigned shift = reinterpret_cast<std::uintptr_t>(from + head) % sizeof(Word);
+      const auto* source =
+          reinterpret_cast<const Word*>(reinterpret_cast<const char*>(from + head) - shift);
+      for (int i = team.rank(); i < head; i += threads) to[i] = from[i];
+      copy_in_batches<std::uint32_t>(
+          team, 0, words,
+          [&](int i) {
+            const std::uint64_t both =
+                std::uint64_t{source[i + 1].parts[0]} << 32U | source[i].parts[0];
+            return static_cast<std::uint32_t>(both >> 8 * shift);
+          },
+          [&](int i, std::uint32_t word) {
+            reinterpret_cast<Word*>(to + head)[i].parts[0] = word;
+          });
+      return head + words * each;
     }
   };
 

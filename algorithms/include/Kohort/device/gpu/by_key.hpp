@@ -9,18 +9,22 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-template <class Exec, class Key, class T, class Op>
+/// `ListsRuns` is for a job that writes something for each run, and not for each item.
+template <class Exec, class Key, class T, class Op, bool ListsRuns>
 class GpuByKey {
   using Backend = BackendFor<Exec>;
   using Summary = RunSummary<T>;
-  using Tiles = ScratchTileShape<Backend, sizeof(Key) + sizeof(T), Summary, 31>;
+  using Tiles =
+      ScratchTileShape<Backend, sizeof(Key) + sizeof(T) + (ListsRuns ? 2 : 0), Summary, 31>;
   using Prefix = GpuTilePrefix<Backend, Summary, SegmentedOp<Op>>;
 
  public:
   struct Shared {
     typename Prefix::template Slots<Tiles::threads> slots;
     ScratchTile<Key, Tiles::size, true> keys;
-    ScratchTile<T, Tiles::size> values;
+    ScratchTile<T, Tiles::size, ListsRuns> values;
+    /// For each subgroup, the positions at which its runs begin.
+    std::int16_t heads[ListsRuns ? Tiles::size : 1];
   };
 
   template <class Keys, class Values, class Rule, class Job>
@@ -40,7 +44,7 @@ class GpuByKey {
       auto& shared = shared_of<Shared>(team);
       const std::int64_t tile = tile_prefix.join(team, shared.slots);
       const Span span = team.span(count, tile);
-      shared.values.fill(team, values, span);
+      shared.values.fill(team, values, span, false);
       shared.keys.fill(team, keys, span);
       await_copies(team);
 
@@ -75,44 +79,36 @@ class GpuByKey {
       } else {
         if (tile_prefix.is_last(tile) && team.rank() == larger(threads - 1, 0))
           job.close(own_count == 0 ? running : join(running, Summary{last_run, count_bits(heads)}));
-        visit_heads(team.subgroup(), shared.keys.data() + first, own, heads, running);
+        visit_heads(team.subgroup(), shared, first, heads, running);
       }
       tile_prefix.leave(team);
     }
 
-    /// Each of the thread's `values` holds its run's total so far within the thread.
+    /// Each of the thread's values, from `first` on, holds its run's total so far within the
+    /// thread. The heads are listed, so that neighbouring lanes write neighbouring runs.
     template <class Group>
-    KOHORT_IMPL_FUNCTION void visit_heads(const Group& group, const Key* own_keys, T* own,
+    KOHORT_IMPL_FUNCTION void visit_heads(const Group& group, Shared& shared, int first,
                                           std::uint32_t heads, const Summary& before) const {
-      const auto run_before = [&](int i) {
-        if (i == 0) return before.value;
-        return lowest_bit(heads) == i ? static_cast<T>(join.op(before.value, own[i - 1]))
-                                      : own[i - 1];
-      };
-      const auto visit = [&](const Key& key, const Summary& ended) {
-        job(true, key, ended, ended);
-      };
-      if (reduce(group, count_bits(heads)) <= 2 * group.width || group.width == 1) {
-        std::int64_t rank = before.heads;
-        KOHORT_IMPL_NO_UNROLL
-        for (std::uint32_t left = heads; left != 0; left &= left - 1)
-          visit(own_keys[lowest_bit(left)], {run_before(lowest_bit(left)), rank++});
-        return;
+      const int total = reduce(group, count_bits(heads));
+      if (total == 0) return;
+      // From here on, the value before a head is the total of the run that ends there.
+      T* totals = shared.values.data();
+      if (heads != 0) {
+        const int last = first + lowest_bit(heads) - 1;
+        totals[last] =
+            last < first ? before.value : static_cast<T>(join.op(before.value, totals[last]));
       }
-      // Many heads go out a row of one item per lane at a time, which makes the writes consecutive.
+      std::int16_t* list = shared.heads + group.id() * group.width * Plan::items;
+      const std::int64_t earlier = group.broadcast(before.heads);
+      auto rank = static_cast<int>(before.heads - earlier);
       KOHORT_IMPL_NO_UNROLL
-      for (std::uint32_t left = heads; left != 0; left ^= 1U << highest_bit(left))
-        own[highest_bit(left)] = run_before(highest_bit(left));
+      for (; heads != 0; heads &= heads - 1)
+        list[rank++] = static_cast<std::int16_t>(first + lowest_bit(heads));
       group.barrier();
-      std::int64_t rank = group.broadcast(before.heads);
       KOHORT_IMPL_NO_UNROLL
-      for (int at = group.lane(); at < group.width * Plan::items; at += group.width) {
-        const bool is_head =
-            (group.broadcast(heads, at / Plan::items) >> at % Plan::items & 1U) != 0;
-        const LaneMask row = group.ballot(is_head);
-        const int i = at - group.lane() * Plan::items;
-        if (is_head) visit(own_keys[i], {own[i], rank + group.rank_among(row)});
-        rank += group.size_of(row);
+      for (int i = group.lane(); i < total; i += group.width) {
+        const Summary ended{totals[list[i] - 1], earlier + i};
+        job(true, shared.keys.data()[list[i]], ended, ended);
       }
     }
   };

@@ -92,8 +92,12 @@ class GpuFind {
 
   template <class Terms, class Deliver>
   void run(const Terms& terms, const Deliver& deliver) const {
-    launch_looping<1>(m_context, "find", larger<std::int64_t>(m_count, 1),
-                      Kernel<Terms, Deliver>{terms, m_count, deliver, m_context.zeros});
+    using Plan = typename Kernel<Terms, Deliver>::Plan;
+    // These keep memory busy. More would only make an early find slower.
+    const std::int64_t teams =
+        smaller(Plan::tiles(m_count), teams_in_a_wave(m_context, Plan::threads, 4));
+    launch_teams(m_context, "find", larger<std::int64_t>(teams, 1),
+                 Kernel<Terms, Deliver>{terms, m_count, deliver, m_context.zeros});
   }
 
  private:

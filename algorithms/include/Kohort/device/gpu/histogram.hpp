@@ -1,8 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// Histograms on GPUs. Each team counts in scratch if the bins fit there, and otherwise straight
-// into the result with merged atomics.
+// Histograms on GPUs. Each team counts in scratch, in a way that depends on the number of bins:
+//
+// - Few bins have a copy in each bank, so that lanes never wait for one.
+// - Up to three times as many as fit are cut into slices, each with teams that read all the
+// samples.
+// - Of more, scratch takes those that the team meets first. The frequent ones, whose atomics would
+//   queue in memory, are likely to be among them. Others go to the result by merged atomics.
 
 #include <Kohort/device/gpu/ticket.hpp>
 #include <Kohort/device/impl/samples.hpp>
@@ -21,141 +26,220 @@ KOHORT_IMPL_FUNCTION void add_weight(T* sum, const T& weight) {
   }
 }
 
-template <class Exec, class Sum>
-class GpuHistogram {
+/// What a team sums in. GPUs have no atomics on short integers, and these wrap around alike.
+template <class Input, class Sum>
+using LocalSum =
+    std::conditional_t<!Input::weighted || (std::is_integral_v<Sum> && sizeof(Sum) < 4), unsigned,
+                       Sum>;
+
+/// Calls `add(bin, index)` for the samples of every `teams`th tile from tile `first` on, and
+/// records faults. The bin is unsigned, and may be out of range.
+template <class Arrangement, class Count, class Team, class Input, class Add>
+KOHORT_IMPL_FUNCTION void each_sample(const Team& team, const Input& samples, int first, int teams,
+                                      const Add& add) {
+  const auto add_tile = [&](const auto& span) KOHORT_IMPL_INLINE_LAMBDA {
+    const auto bins =
+        transform(load<Arrangement, Vectorized>(team, samples.items, span), samples.bin_of);
+    bool has_strays = false;
+    for_each_index(bins, [&](int i) KOHORT_IMPL_INLINE_LAMBDA {
+      using Wide = UnsignedFor<decltype(bins[i] + Count{})>;
+      const auto bin = static_cast<Wide>(bins[i]);
+      if constexpr (!stays_in_bins<decltype(Input::bin_of)>)
+        has_strays |= (bin >= static_cast<Wide>(samples.bins)) & !is_no_bin(bins[i]);
+      add(bin, span.offset + bins.position(i));
+    });
+    KOHORT_IMPL_NO_UNROLL
+    for (int i = 0; has_strays && i < bins.own_count(); ++i)
+      samples.classify(span.offset + bins.position(i));
+  };
+  std::int64_t offset = std::int64_t{first} * Team::tile_size;
+  KOHORT_IMPL_NO_UNROLL
+  for (; offset + Team::tile_size <= samples.count; offset += std::int64_t{teams} * Team::tile_size)
+    add_tile(FullSpan{offset});
+  if (offset < samples.count) add_tile(Span{offset, static_cast<int>(samples.count - offset)});
+}
+
+/// Each team has all the bins of a slice in scratch.
+template <class Exec, class Input, class Sums>
+struct SlicedHistogramKernel {
   using Backend = BackendFor<Exec>;
+  using Item = typename decltype(Input::items)::value_type;
+  using Sum = typename Sums::value_type;
+  using Local = LocalSum<Input, Sum>;
   /// Every team's counts meet on the same few lines in the end, so few large teams are faster. Two
   /// of this size also fit the later cards that a program may find itself on.
   static constexpr int threads = smaller(768, Backend::architecture.team_threads);
-  static constexpr std::size_t most_scratch =
-      smaller(32768, Backend::architecture.scratch_each(2, threads) - 512);
+  /// Room for 32 copies of 256 bins, and of one more that takes the strays.
+  static constexpr int most_counts =
+      smaller(257 * 128, Backend::architecture.scratch_each(2, threads) - 384) / sizeof(Local);
+  using Tiles = std::conditional_t<
+      sizeof(Item) <= 16,
+      Shape<threads, smaller(floor_power_of_two(32 / sizeof(Item)), Input::weighted ? 16 : 32)>,
+      GpuShape<Backend, sizeof(Item)>>;
+  // Neighbouring lanes take neighbouring items, which lets atomics on sorted samples merge.
+  using Arrangement =
+      std::conditional_t<Input::weighted, Striped, NaturalArrangement<Tiles::items, sizeof(Item)>>;
+  using Plan = Kohort::Plan<Exec, Tiles, SharedStep<std::int64_t>,
+                            ResidentTeams<(!Input::weighted && sizeof(Item) >= 4 ? 2 : 0)>>;
+  Input samples;
+  Sums sums;
+  ScratchArray<Local> scratch;
+  int slices;
+  int slice_bins;
+  int copies;
+  /// Unless null, the teams' counts meet here, and the last team hands them on and reports.
+  Zeros* zeros;
+  ReportFault report;
 
- public:
-  template <class Input, class Sums, bool InScratch>
-  struct Kernel {
-    using Item = typename decltype(Input::items)::value_type;
-    /// GPUs have no atomics on short integers, and these wrap around alike.
-    using Local =
-        std::conditional_t<!Input::weighted || (std::is_integral_v<Sum> && sizeof(Sum) < 4),
-                           unsigned, Sum>;
-    static constexpr bool counts_in_scratch = InScratch && !Input::weighted;
-    using Tiles =
-        std::conditional_t<InScratch && sizeof(Item) <= 16,
-                           Shape<threads, smaller(floor_power_of_two(32 / sizeof(Item)), 16)>,
-                           GpuShape<Backend, sizeof(Item)>>;
-    // Neighbouring lanes take neighbouring items, which lets atomics on sorted samples merge.
-    using Arrangement = std::conditional_t<counts_in_scratch,
-                                           NaturalArrangement<Tiles::items, sizeof(Item)>, Striped>;
-    using Plan = Kohort::Plan<Exec, Tiles, SharedStep<std::int64_t>,
-                              ResidentTeams<(counts_in_scratch && sizeof(Item) >= 4 ? 2 : 0)>>;
-    Input samples;
-    Sums sums;
-    ScratchArray<Local> scratch;
-    /// Unless null, the teams' counts meet here, and the last team hands them on and reports.
-    Zeros* zeros;
-    ReportFault report;
+  KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
+    const auto team = Plan::team(member);
+    Local* counts = scratch.view(member).data();
+    const int first = member.league_rank() % slices * slice_bins;
+    const int bins = smaller(static_cast<int>(samples.bins) - first, slice_bins);
+    for (int i = team.rank(); i < bins * copies; i += team.size()) counts[i] = Local(0);
+    team.barrier();
 
-    KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
-      const auto team = Plan::team(member);
-      [[maybe_unused]] Local* own = nullptr;
-      [[maybe_unused]] const auto bins = static_cast<int>(samples.bins);
-      if constexpr (InScratch) {
-        own = scratch.view(member).data();
-        for (int bin = team.rank(); bin < bins; bin += team.size()) own[bin] = Local(0);
-        team.barrier();
-      }
-      const std::int64_t step = std::int64_t{member.league_size()} * Plan::tile_size;
-      std::int64_t offset = team.full_span().offset;
-      KOHORT_IMPL_NO_UNROLL
-      for (; offset + Plan::tile_size <= samples.count; offset += step) {
-        add_tile(team, FullSpan{offset}, own);
-      }
-      if (offset < samples.count) {
-        add_tile(team, Span{offset, static_cast<int>(samples.count - offset)}, own);
-      }
-      if constexpr (InScratch) {
-        team.barrier();
-        for (int bin = team.rank(); bin < bins; bin += team.size()) {
-          if (own[bin] != Local(0))
-            add_weight(zeros == nullptr ? &sums[bin] : met() + bin, static_cast<Sum>(own[bin]));
-        }
-        if (zeros != nullptr) hand_on(team, bins);
-      }
-    }
-
-    KOHORT_IMPL_FUNCTION Sum* met() const { return reinterpret_cast<Sum*>(zeros->status); }
-
-    template <class Team>
-    KOHORT_IMPL_FUNCTION void hand_on(const Team& team, int bins) const {
-      team.barrier();
-      if (team.rank() == 0) Kokkos::memory_fence();
-      if (take_ticket(team, &zeros->arrivals, shared_of<std::int64_t>(team)) !=
-          team.member().league_size() - 1)
-        return;
-      Kokkos::memory_fence();
-      for (int bin = team.rank(); bin < bins; bin += team.size()) {
-        sums[bin] = met()[bin];
-        met()[bin] = Sum(0);
-      }
-      if (team.rank() != 0) return;
-      zeros->arrivals = 0;
-      report(0);
-    }
-
-    template <class Team, class Place>
-    KOHORT_IMPL_FUNCTION void add_tile(const Team& team, const Place& span,
-                                       [[maybe_unused]] Local* own) const {
-      const auto bins =
-          transform(load<Arrangement, Vectorized>(team, samples.items, span), samples.bin_of);
-      int strays = 0;
-      for_each_index(bins, [&](int i) KOHORT_IMPL_INLINE_LAMBDA {
-        using Count = std::conditional_t<InScratch, int, std::int64_t>;
-        using Wide = UnsignedFor<decltype(bins[i] + Count{})>;
-        const auto end = static_cast<Wide>(samples.bins);
-        const Wide bin = smaller(static_cast<Wide>(bins[i]), end);
-        if constexpr (!stays_in_bins<decltype(Input::bin_of)>)
-          strays |= bin == end && !is_no_bin(bins[i]) ? 1 : 0;
-        if constexpr (counts_in_scratch) {
-          Backend::increment(own + bin);
-        } else if (bin != end) {
-          const Sum weight = samples.template weight<Sum>(span.offset + bins.position(i));
-          if constexpr (InScratch) {
-            add_weight(own + bin, static_cast<Local>(weight));
-          } else {
-            add_weight(&sums[bin], weight);
+    Local* own = counts + (team.rank() & (copies - 1));
+    each_sample<Arrangement, int>(
+        team, samples, member.league_rank() / slices, member.league_size() / slices,
+        [&]<class Wide>(Wide bin, [[maybe_unused]] std::int64_t index) KOHORT_IMPL_INLINE_LAMBDA {
+          const auto at = static_cast<int>(smaller<Wide>(bin - first, bins));
+          if constexpr (!Input::weighted) {
+            Backend::increment(own + at * copies);
+          } else if (at != bins) {
+            add_weight(own + at, static_cast<Local>(samples.template weight<Sum>(index)));
           }
-        }
-      });
-      KOHORT_IMPL_NO_UNROLL
-      for (int i = 0; strays != 0 && i < bins.own_count(); ++i)
-        samples.classify(span.offset + bins.position(i));
-    }
-  };
+        });
+    team.barrier();
 
+    for (int bin = team.rank(); bin < bins; bin += team.size()) {
+      Local total(0);
+      for (int turn = 0; turn < copies; ++turn)
+        total += counts[bin * copies + ((bin + turn) & (copies - 1))];
+      if (total != Local(0))
+        add_weight(zeros == nullptr ? &sums[first + bin] : met() + first + bin,
+                   static_cast<Sum>(total));
+    }
+    if (zeros == nullptr ||
+        !is_last_to_arrive(team, &zeros->arrivals, shared_of<std::int64_t>(team)))
+      return;
+    for (int bin = team.rank(); bin < samples.bins; bin += team.size()) {
+      sums[bin] = met()[bin];
+      met()[bin] = Sum(0);
+    }
+    if (team.rank() == 0) report(0);
+  }
+
+  KOHORT_IMPL_FUNCTION Sum* met() const { return reinterpret_cast<Sum*>(zeros->status); }
+};
+
+/// Each team has a table of bins in scratch. A slot belongs to the first bin that claims it.
+template <class Exec, class Input, class Sums>
+struct CachedHistogramKernel {
+  using Backend = BackendFor<Exec>;
+  using Sum = typename Sums::value_type;
+  using Local = LocalSum<Input, Sum>;
+  /// Other types' atomics retry or take locks, which is slower still in scratch.
+  static constexpr int log2_slots = is_mergeable<Local> ? 11 : 0;
+  static constexpr int slots = log2_slots == 0 ? 1 : 1 << log2_slots;
+  struct Shared {
+    /// A bin plus 1, or 0.
+    unsigned owners[slots];
+    UninitializedArray<Local, slots> counts;
+  };
+  using Plan =
+      Kohort::Plan<Exec,
+                   GpuShape<Backend, sizeof(typename decltype(Input::items)::value_type), 256, 32>,
+                   SharedStep<Shared>>;
+  Input samples;
+  Sums sums;
+
+  KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
+    const auto team = Plan::team(member);
+    auto& shared = shared_of<Shared>(team);
+    for (int slot = team.rank(); slot < slots; slot += team.size()) {
+      shared.owners[slot] = 0;
+      shared.counts.value[slot] = Local(0);
+    }
+    team.barrier();
+    each_sample<Striped, std::int64_t>(
+        team, samples, member.league_rank(), member.league_size(),
+        [&]<class Wide>(Wide bin, std::int64_t index) KOHORT_IMPL_INLINE_LAMBDA {
+          if (bin < static_cast<Wide>(samples.bins))
+            add(shared, static_cast<std::int64_t>(bin), samples.template weight<Sum>(index));
+        });
+    team.barrier();
+    for (int slot = team.rank(); slot < slots; slot += team.size()) {
+      if (shared.owners[slot] != 0)
+        add_weight(&sums[shared.owners[slot] - 1], static_cast<Sum>(shared.counts.value[slot]));
+    }
+  }
+
+  KOHORT_IMPL_FUNCTION void add([[maybe_unused]] Shared& shared, std::int64_t bin,
+                                const Sum& weight) const {
+    if constexpr (log2_slots != 0) {
+      const unsigned claim = static_cast<unsigned>(bin) + 1;
+      const unsigned slot = claim * 0x9e3779b1U >> (32 - log2_slots);
+      unsigned owner = Kokkos::atomic_load(shared.owners + slot);
+      if (owner == 0 && bin < UINT32_MAX)
+        owner = Kokkos::atomic_compare_exchange(shared.owners + slot, 0U, claim);
+      if (bin < UINT32_MAX && (owner == 0 || owner == claim)) {
+        if constexpr (Input::weighted) {
+          add_weight(shared.counts.value + slot, static_cast<Local>(weight));
+        } else {
+          Backend::increment(shared.counts.value + slot);
+        }
+        return;
+      }
+    }
+    add_weight(&sums[bin], weight);
+  }
+};
+
+template <class Exec, class Sum>
+class GpuHistogram {
+ public:
   GpuHistogram(const Context<Exec>& context, Arena&, std::int64_t, std::int64_t)
       : m_context(context) {}
 
   /// Returns whether it makes the report. Few bins take one launch in all.
   template <class Input, class Sums>
   bool run(const Input& samples, const Sums& sums, const ReportFault& report) const {
-    using Local = typename Kernel<Input, Sums, true>::Local;
-    // Other types' atomics retry or take locks, which is slower still in scratch.
-    const bool in_scratch = is_mergeable<Local> && samples.bins * sizeof(Local) <= most_scratch;
-    const bool at_once =
-        in_scratch && samples.count != 0 && samples.bins * sizeof(Sum) <= sizeof(Zeros::status);
-    if (!at_once) set_to_zero(m_context, sums, samples.bins);
-    // One more bin takes the strays.
-    const ScratchArray<Local> scratch(in_scratch ? samples.bins + 1 : 0);
-    const auto launch = [&](const auto& kernel) {
-      launch_looping<1>(m_context, "count", samples.count, kernel, scratch);
-    };
-    Zeros* zeros = at_once ? m_context.zeros : nullptr;
-    in_scratch ? launch(Kernel<Input, Sums, true>{samples, sums, scratch, zeros, report})
-               : launch(Kernel<Input, Sums, false>{samples, sums, scratch, zeros, report});
-    return at_once;
+    if constexpr (is_mergeable<LocalSum<Input, Sum>>) {
+      using Kernel = SlicedHistogramKernel<Exec, Input, Sums>;
+      const std::int64_t slices = divide_up<std::int64_t>(samples.bins, Kernel::most_counts - 1);
+      if (slices <= 3 && samples.count != 0)
+        return run_in_slices<Kernel>(samples, sums, report, larger(static_cast<int>(slices), 1));
+    }
+    set_to_zero(m_context, sums, samples.bins);
+    launch_looping<1>(m_context, "count", samples.count,
+                      CachedHistogramKernel<Exec, Input, Sums>{samples, sums});
+    return false;
   }
 
  private:
+  template <class Kernel, class Input, class Sums>
+  bool run_in_slices(const Input& samples, const Sums& sums, const ReportFault& report,
+                     int slices) const {
+    using Plan = typename Kernel::Plan;
+    const int slice_bins = divide_up(static_cast<int>(samples.bins), slices);
+    const std::int64_t wave = teams_that_fill(m_context, Plan::threads);
+    const std::int64_t teams =
+        smaller(Plan::tiles(samples.count), larger(divide_up(wave, slices), samples.count >> 29));
+    // Copies pay if a team has many more samples than counts to clear and add up.
+    const std::int64_t room = smaller<std::int64_t>(Kernel::most_counts, samples.count / teams / 8);
+    const int copies =
+        Input::weighted ? 1 : smaller(floor_power_of_two(room / (slice_bins + 1)), 32);
+    const bool at_once = samples.bins * sizeof(Sum) <= sizeof(Zeros::status);
+    if (!at_once) set_to_zero(m_context, sums, samples.bins);
+    const ScratchArray<typename Kernel::Local> scratch((slice_bins + 1) * copies);
+    launch_teams(m_context, "count", teams * slices,
+                 Kernel{samples, sums, scratch, slices, slice_bins, copies,
+                        at_once ? m_context.zeros : nullptr, report},
+                 scratch);
+    return at_once;
+  }
+
   const Context<Exec>& m_context;
 };
 

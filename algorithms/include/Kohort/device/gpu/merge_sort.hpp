@@ -12,6 +12,7 @@
 // length, and a subscript that gives a RowTile.
 
 #include <Kohort/device/gpu/merge_tile.hpp>
+#include <Kohort/device/gpu/rank_sort.hpp>
 #include <Kohort/device/gpu/ticket.hpp>
 #include <Kohort/load.hpp>
 #include <Kohort/store.hpp>
@@ -218,6 +219,7 @@ template <class Exec, class Data>
 class GpuMergeSort {
   using Tiles = MergeShapeFor<BackendFor<Exec>, Data>;
   using Rows = OneRow<Tiles::size>;
+  using Key = typename Data::Key;
 
  public:
   GpuMergeSort(const Context<Exec>& context, Arena& arena, std::int64_t count)
@@ -227,10 +229,16 @@ class GpuMergeSort {
                      ? arena.take<std::int64_t>(m_rows.tiles())
                      : nullptr),
         m_seams(arena.take<TileSeam>(m_rows.tiles())),
-        m_spare(take_spare<Data>(arena, m_rows.tiles() > 1 ? count : 0)) {}
+        m_spare(take_spare<Data>(arena, m_rows.tiles() > 1 || is_short() ? count : 0)) {}
 
   template <class Compare>
   void run(const Data& data, const Compare& compare) const {
+    if constexpr (can_rank_sort<Key>) {
+      if (is_short()) {
+        return rank_sort(m_context, data, m_spare, m_rows.count,
+                         InComparatorsOrder<Key, Compare>{compare});
+      }
+    }
     using Merges = RowMerges<BackendFor<Exec>, Data, Rows, Compare>;
     Merges job{data, m_spare, m_rows, compare, m_splits, m_seams, 0};
     launch_teams(m_context, "tiles", m_rows.tiles(), SortRowTilesKernel<Exec, Merges>{job});
@@ -244,6 +252,10 @@ class GpuMergeSort {
   }
 
  private:
+  bool is_short() const {
+    return can_rank_sort<Key> && suits_rank_sort(m_context, m_rows.count, 4);
+  }
+
   const Context<Exec>& m_context;
   Rows m_rows;
   std::int64_t* m_splits;

@@ -7,6 +7,7 @@
 
 #include <Kohort/common/stretch.hpp>
 #include <Kohort/device/gpu/scratch_copies.hpp>
+#include <Kohort/device/gpu/search_together.hpp>
 #include <Kohort/device/impl/sort_data.hpp>
 #include <Kohort/tile/impl/merge_sort.hpp>
 
@@ -40,22 +41,6 @@ struct MergeShape {
 
 template <class Backend, class Data>
 using MergeShapeFor = MergeShape<Backend, typename Data::Key, typename Data::Value>;
-
-/// As `partition_point`, by a whole subgroup, whose lanes cut the range into as many parts at a
-/// time.
-template <class Group, class Before>
-KOHORT_IMPL_FUNCTION std::int64_t search_together(const Group& group, std::int64_t low,
-                                                  std::int64_t high, const Before& before) {
-  KOHORT_IMPL_NO_UNROLL
-  while (low < high) {
-    const std::int64_t step = (high - low) / (Group::width + 1) + 1;
-    const std::int64_t probe = low + (group.lane() + 1) * step - 1;
-    const int passed = group.size_of(group.ballot(probe < high && before(probe)));
-    low += passed * step;
-    if (passed != Group::width) high = smaller(low + step - 1, high);
-  }
-  return low;
-}
 
 /// As `start_copies`, from the first place at or after `free` that is aligned as the source is, so
 /// that most items move in wide accesses. Returns that place.
@@ -134,6 +119,16 @@ KOHORT_IMPL_FUNCTION Stretch merge_tile(const Team& team, const A& a, std::int64
 
   auto* staged_keys = reinterpret_cast<Key*>(shared.bytes);
   const Starts at = fetch(staged_keys, a.keys, b.keys);
+  if (from_a == 0 || from_b == 0) {
+    copy_out(team, staged_keys + (from_a == 0 ? at.b : at.a), to.keys, span.count);
+    if constexpr (has_values<Value>) {
+      auto* staged_values = reinterpret_cast<Value*>(shared.bytes);
+      team.barrier();
+      const Starts moved = fetch(staged_values, a.values, b.values);
+      copy_out(team, staged_values + (from_a == 0 ? moved.b : moved.a), to.values, span.count);
+    }
+    return {a_first, a_last};
+  }
   typename Team::template tile_type<Key, Blocked> keys(Backend::unhoisted(team.rank()), span.count);
   int places[items] = {};
   [[maybe_unused]] Share share;

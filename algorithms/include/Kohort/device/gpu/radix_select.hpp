@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// The radix select on GPUs. The last team to finish a kernel prepares the next one, so no team
-// waits and the host reads nothing. Passes that the keys do not need return at once.
+// The radix select on GPUs. The last team to finish a step prepares the next one, so the host reads
+// nothing. One launch makes all the passes that narrow the window, or where no team may wait, one
+// each.
 
 #include <Kohort/device/gpu/select_share.hpp>
 #include <Kohort/device/gpu/ticket.hpp>
@@ -23,18 +24,28 @@ class GpuRadixSelect {
   struct Shared {
     SubgroupSlots<Backend, threads, SelectTally> totals;
     std::int64_t arrival;
+    std::int64_t ticket;
     unsigned counts[Window::bins];
   };
   using SelectPlan =
       Kohort::Plan<Exec, Shape<threads, 1>, SharedStep<Shared>, ResidentTeams<resident_teams>>;
 
+  struct Progress {
+    Window window;
+    /// Whether all keys in the window are equal.
+    bool is_found;
+    /// A ticket is one team's share of one pass.
+    std::uint64_t tickets;
+    std::uint64_t passes_done;
+  };
+
   /// What the kernels hand on to one another.
   struct State {
     SelectChunks<Key> chunks;
-    /// These start at zero: the bins' counts, then the highest bits, the complement of the lowest,
-    /// and that of each group's lowest.
+    /// These start and end as zeros: the bins' counts, then the highest bits, the complement of the
+    /// lowest, and that of each group's lowest.
     std::uint64_t* words;
-    Window* window;
+    Progress* progress;
     /// For each subgroup.
     KeptKeys* kept;
     SelectTally* before_subgroup;
@@ -47,32 +58,24 @@ class GpuRadixSelect {
     KOHORT_IMPL_FUNCTION std::uint64_t* group_lowest() const { return highest() + 2; }
 
     template <class Team>
-    KOHORT_IMPL_FUNCTION static int worker(const Team& team) {
-      return team.member().league_rank() * subgroups + team.subgroup().id();
+    KOHORT_IMPL_FUNCTION static int worker(const Team& team, int rank) {
+      return rank * subgroups + team.subgroup().id();
     }
 
     template <class Team>
-    KOHORT_IMPL_FUNCTION Stretch own_chunks(const Team& team) const {
-      return Stretch::part(chunks.count, team.member().league_size() * subgroups, worker(team));
+    KOHORT_IMPL_FUNCTION Stretch own_chunks(const Team& team, int worker) const {
+      return Stretch::part(chunks.count, team.member().league_size() * subgroups, worker);
     }
 
     template <class Team, class Keys>
     KOHORT_IMPL_FUNCTION SelectShare<Order, Keys, typename Team::subgroup_type> share(
-        const Team& team, const Keys& keys) const {
-      return {team.subgroup(), keys, chunks, own_chunks(team)};
+        const Team& team, int worker, const Keys& keys) const {
+      return {team.subgroup(), keys, chunks, own_chunks(team, worker)};
     }
 
-    /// True for the last team to call, which then sees what the others wrote before.
     template <class Team>
     KOHORT_IMPL_FUNCTION bool is_last(const Team& team) const {
-      team.barrier();
-      if (team.rank() == 0) Kokkos::memory_fence();
-      if (take_ticket(team, arrivals, shared_of<Shared>(team).arrival) !=
-          team.member().league_size() - 1)
-        return false;
-      Kokkos::memory_fence();
-      if (team.rank() == 0) *arrivals = 0;
-      return true;
+      return is_last_to_arrive(team, arrivals, shared_of<Shared>(team).arrival);
     }
   };
 
@@ -86,13 +89,15 @@ class GpuRadixSelect {
     KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
       const auto team = Plan::team(member);
       const int groups = state.chunks.groups;
-      auto group = static_cast<int>(state.own_chunks(team).begin % larger(groups, 1));
-      if (team.subgroup().elect()) state.kept[State::worker(team)] = {-1, 0};
-      const auto own = state.share(team, keys).note_ranges([&](const KeyRange<Bits>& range) {
-        if (groups == 0) return;
-        Kokkos::atomic_max(state.group_lowest() + group, ~std::uint64_t{range.low});
-        group = group + 1 == groups ? 0 : group + 1;
-      });
+      const int worker = State::worker(team, member.league_rank());
+      auto group = static_cast<int>(state.own_chunks(team, worker).begin % larger(groups, 1));
+      if (team.subgroup().elect()) state.kept[worker] = {-1, 0};
+      const auto own =
+          state.share(team, worker, keys).note_ranges([&](const KeyRange<Bits>& range) {
+            if (groups == 0) return;
+            Kokkos::atomic_max(state.group_lowest() + group, ~std::uint64_t{range.low});
+            group = group + 1 == groups ? 0 : group + 1;
+          });
       const Bits low = of_team(team, own.low, Min{});
       const Bits high = of_team(team, own.high, Max{});
       if (team.rank() == 0) {
@@ -104,7 +109,11 @@ class GpuRadixSelect {
       for (int i = team.rank(); i < groups; i += threads)
         bound = larger(bound, static_cast<Bits>(~state.group_lowest()[i]));
       bound = of_team(team, reduce(team.subgroup(), bound, Max{}), Max{});
-      if (team.rank() == 0) *state.window = {{static_cast<Bits>(~*state.lowest()), bound}, k};
+      for (int i = team.rank(); i < groups; i += threads) state.group_lowest()[i] = 0;
+      if (team.rank() != 0) return;
+      const Window window{{static_cast<Bits>(~*state.lowest()), bound}, k};
+      *state.progress = {window, window.is_single(), 0, 0};
+      *state.lowest() = *state.highest() = 0;
     }
 
     /// Combines a value from each subgroup.
@@ -121,29 +130,57 @@ class GpuRadixSelect {
     Keys keys;
 
     KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
-      const Window window = *state.window;
-      if (window.is_single()) return;
       const auto team = Plan::team(member);
+      Progress& progress = *state.progress;
+      if constexpr (is_multi_pass<Backend>) {
+        if (!progress.is_found) narrow(team, member.league_rank());
+      } else {
+        KOHORT_IMPL_NO_UNROLL
+        for (;;) {
+          const auto ticket = static_cast<int>(
+              take_ticket(team, &progress.tickets, shared_of<Shared>(team).ticket));
+          const std::uint64_t pass = ticket / member.league_size();
+          if (team.rank() == 0 && pass != 0) {
+            while (Backend::observe(&progress.passes_done) < pass) Backend::pause(100);
+            Kokkos::memory_fence();
+          }
+          team.barrier();
+          if (progress.is_found) return;
+          if (!narrow(team, ticket % member.league_size())) continue;
+          team.barrier();
+          if (team.rank() != 0) continue;
+          Kokkos::memory_fence();
+          Backend::publish(&progress.passes_done, pass + 1);
+        }
+      }
+    }
+
+    /// One team's share of a pass. True if it was the last, and has narrowed the window.
+    template <class Team>
+    KOHORT_IMPL_FUNCTION bool narrow(const Team& team, int rank) const {
+      const Window window = state.progress->window;
+      const int worker = State::worker(team, rank);
       unsigned* counts = shared_of<Shared>(team).counts;
       for (int bin = team.rank(); bin < Window::bins; bin += threads) counts[bin] = 0;
       team.barrier();
       const int shift = window.shift();
-      state.share(team, keys)
-          .template survey<true>(window, state.kept[State::worker(team)],
-                                 [&](Bits bits, int copies) {
-                                   unsigned* count = counts + ((bits - window.low) >> shift);
-                                   if (copies == 1) {
-                                     Backend::increment(count);
-                                   } else {
-                                     Kokkos::atomic_add(count, static_cast<unsigned>(copies));
-                                   }
-                                 });
+      state.share(team, worker, keys)
+          .template survey<true>(window, state.kept[worker], [&](Bits bits, int copies) {
+            unsigned* count = counts + ((bits - window.low) >> shift);
+            if (copies == 1) {
+              Backend::increment(count);
+            } else {
+              Kokkos::atomic_add(count, static_cast<unsigned>(copies));
+            }
+          });
       team.barrier();
       for (int bin = team.rank(); bin < Window::bins; bin += threads) {
         if (counts[bin] != 0)
           Backend::template atomic<AddUpdate>(state.words + bin, std::uint64_t{counts[bin]});
       }
-      if (state.is_last(team)) pick_bin(team, window);
+      if (!state.is_last(team)) return false;
+      pick_bin(team, window);
+      return true;
     }
 
     /// Also clears the counts.
@@ -159,8 +196,10 @@ class GpuRadixSelect {
       KOHORT_IMPL_UNROLL
       for (int i = 0; i < each; ++i) {
         own[i] = 0;
-        if (before < window.wanted && window.wanted <= before + counts[i])
-          *state.window = window.narrowed(team.rank() * each + i, before);
+        if (before < window.wanted && window.wanted <= before + counts[i]) {
+          state.progress->window = window.narrowed(team.rank() * each + i, before);
+          state.progress->is_found = counts[i] == 1 || state.progress->window.is_single();
+        }
         before += counts[i];
       }
     }
@@ -175,16 +214,16 @@ class GpuRadixSelect {
     KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
       const auto team = Plan::team(member);
       const auto group = team.subgroup();
-      const Window window = *state.window;
+      const Window window = state.progress->window;
+      const int worker = State::worker(team, member.league_rank());
       int ties = 0;
-      const int ahead = state.share(team, keys)
-                            .template survey<false>(window, state.kept[State::worker(team)],
+      const int ahead = state.share(team, worker, keys)
+                            .template survey<false>(window, state.kept[worker],
                                                     [&](Bits, int copies) { ties += copies; });
       const auto sums = combine_subgroups(team, SelectTally{ahead, reduce(group, ties)},
                                           group.elect(), subgroups, Plus{});
       if (group.elect())
-        state.before_subgroup[State::worker(team)] =
-            group.id() == 0 ? SelectTally{} : sums.before.value();
+        state.before_subgroup[worker] = group.id() == 0 ? SelectTally{} : sums.before.value();
       if (team.rank() == 0) state.before_team[member.league_rank()] = sums.all.value();
       if (!state.is_last(team)) return;
 
@@ -210,10 +249,11 @@ class GpuRadixSelect {
 
     KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
       const auto team = Plan::team(member);
+      const int worker = State::worker(team, member.league_rank());
       const SelectTally before =
-          state.before_team[member.league_rank()] + state.before_subgroup[State::worker(team)];
+          state.before_team[member.league_rank()] + state.before_subgroup[worker];
       const SelectTally all = state.before_team[member.league_size()];
-      state.share(team, output.from.keys).deal(state.window->low, before, all, output);
+      state.share(team, worker, output.from.keys).deal(state.progress->window, before, all, output);
     }
   };
 
@@ -224,21 +264,23 @@ class GpuRadixSelect {
         m_teams(teams_for(context, count)),
         m_state{{arena, count, k},
                 nullptr,
-                arena.take<Window>(1),
+                arena.take<Progress>(1),
                 arena.take<KeptKeys>(m_teams * subgroups),
                 arena.take<SelectTally>(m_teams * subgroups),
                 arena.take<SelectTally>(m_teams + 1),
                 &context.zeros->arrivals} {
-    m_state.words = arena.take<std::uint64_t>(words());
+    m_state.words = fits_zeros() ? context.zeros->status : arena.take<std::uint64_t>(words());
   }
 
   /// Writes the first `room` pairs of the dealt order.
   template <class From, class To>
   void run(const From& from, const To& to, std::int64_t room) const {
     using Keys = decltype(from.keys);
-    set_to_zero(m_context, m_state.words, words());
+    if (!fits_zeros()) set_to_zero(m_context, m_state.words, words());
     launch_teams(m_context, "ranges", m_teams, RangesKernel<Keys>{m_state, from.keys, m_k});
-    for (std::size_t bits = 0; bits < 8 * sizeof(Key); bits += Window::bin_bits)
+    const int launches =
+        is_multi_pass<Backend> ? divide_up<int>(8 * sizeof(Key), Window::bin_bits) : 1;
+    for (int launch = 0; launch < launches; ++launch)
       launch_teams(m_context, "narrow", m_teams, NarrowKernel<Keys>{m_state, from.keys});
     launch_teams(m_context, "tally", m_teams, TallyKernel<Keys>{m_state, from.keys});
     launch_teams(m_context, "deal", m_teams,
@@ -248,14 +290,13 @@ class GpuRadixSelect {
  private:
   /// One wave, and enough that a team can count its keys in an int.
   static std::int64_t teams_for(const Context<Exec>& context, std::int64_t count) {
-    constexpr int fill = larger(Backend::architecture.resident_threads / threads, 1);
-    const std::int64_t wave =
-        divide_up(teams_that_fill(context, threads) * smaller(resident_teams, fill), fill);
+    const std::int64_t wave = teams_in_a_wave(context, threads, resident_teams);
     return smaller(divide_up(count, subgroups * SelectChunks<Key>::size),
                    larger(wave, (count >> 30) + 1));
   }
 
   std::int64_t words() const { return Window::bins + 2 + m_state.chunks.groups; }
+  bool fits_zeros() const { return words() <= Zeros::status_words; }
 
   const Context<Exec>& m_context;
   std::int64_t m_k;

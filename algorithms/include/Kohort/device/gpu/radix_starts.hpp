@@ -44,7 +44,6 @@ struct CountBundlesKernel {
     const auto team = Plan::team(member);
     const unsigned made = sweep.passes.made();
     if (!sweep.is_made(made)) return;
-    const auto keys = (sweep.starts_in_spare(made) ? sweep.spare : sweep.data).keys;
     const auto digit = sweep.passes.template digit<Order>(sweep.pass);
     const auto starts = sweep.tile_starts();
     const Stretch tiles = starts.tiles_of(member.league_rank());
@@ -53,7 +52,7 @@ struct CountBundlesKernel {
     if (has_digit) counts[team.rank()] = 0;
     KOHORT_IMPL_NO_UNROLL
     for (std::int64_t tile = tiles.begin; tile < tiles.end; ++tile) {
-      const auto own = load<Striped, Direct>(team, keys, team.span(sweep.count, tile));
+      const auto own = sweep.load_keys(team, made, team.span(sweep.count, tile));
       team.barrier();
       for_each_index(own, [&](int i) { BackendFor<Exec>::increment(counts + digit(own[i])); });
       team.barrier();

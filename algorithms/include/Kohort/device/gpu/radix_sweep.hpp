@@ -37,11 +37,12 @@ struct SweepShape {
   static_assert(Ranker::digits <= threads);
 };
 
-template <class Exec, class Order, class Data>
+template <class Exec, class Order, class Data, class Origin>
 struct SweepKernel {
   using Backend = BackendFor<Exec>;
   using Tiles = SweepShape<Backend, Data>;
   using Key = typename Tiles::Key;
+  using Value = typename Tiles::Value;
   using Ranker = typename Tiles::Ranker;
   using Ranked = SubgroupStriped<1>;
   static constexpr int digits = Ranker::digits;
@@ -59,6 +60,7 @@ struct SweepKernel {
   using Plan = Kohort::Plan<Exec, Shape<Tiles::threads, items>, SharedStep<Shared>,
                             ResidentTeams<(Data::bytes == 1 ? 1 : KOHORT_TUNED_GPU_SORT_TEAMS)>>;
 
+  Origin origin;
   Data data;
   Data spare;
   std::int64_t count;
@@ -71,8 +73,22 @@ struct SweepKernel {
 
   KOHORT_IMPL_FUNCTION bool is_made(unsigned made) const { return (made >> pass & 1U) != 0; }
   KOHORT_IMPL_FUNCTION bool starts_in_spare(unsigned made) const {
-    return count_bits(made & low_bits<unsigned>(pass)) % 2 != 0;
+    return count_bits(Origin::is_numbered ? made >> pass : made & low_bits<unsigned>(pass)) % 2 !=
+           0;
   }
+  KOHORT_IMPL_FUNCTION bool reads_origin(unsigned made) const {
+    return Origin::is_numbered && (made & low_bits<unsigned>(pass)) == 0;
+  }
+
+  template <class Team, class Place>
+  KOHORT_IMPL_FUNCTION auto load_keys(const Team& team, unsigned made, const Place& span) const {
+    if constexpr (Origin::is_numbered) {
+      if (reads_origin(made))
+        return keys_of(origin, load<Ranked, Direct>(team, origin.items, span));
+    }
+    return load<Ranked, Direct>(team, (starts_in_spare(made) ? spare : data).keys, span);
+  }
+
   KOHORT_IMPL_FUNCTION TileStarts<digits> tile_starts() const {
     return {states, static_cast<int>(Plan::tiles(count)), bundle_tiles};
   }
@@ -88,23 +104,25 @@ struct SweepKernel {
     std::int64_t tile = member.league_rank();
     if constexpr (looks_back) {
       // Tickets mostly follow league ranks. A wrong guess has served a neighbour.
-      prefetch_items(team, from.keys, team.span(count));
+      reads_origin(made) ? prefetch_items(team, origin.items, team.span(count))
+                         : prefetch_items(team, from.keys, team.span(count));
       tile = take_ticket(team, passes.tickets(pass), shared.tile);
       if (tile == 0) find_digit_starts(team, shared);
     }
     const Span span = team.span(count, tile);
     if (span.count == Plan::tile_size) {
-      sweep(team, shared, tile, FullSpan{span.offset}, from, to);
+      sweep(team, shared, tile, FullSpan{span.offset}, made, from, to);
     } else {
-      sweep(team, shared, tile, span, from, to);
+      sweep(team, shared, tile, span, made, from, to);
     }
   }
 
   template <class Team, class Place>
   KOHORT_IMPL_FUNCTION void sweep(const Team& team, Shared& shared, std::int64_t tile,
-                                  const Place& span, const Data& from, const Data& to) const {
+                                  const Place& span, unsigned made, const Data& from,
+                                  const Data& to) const {
     const auto digit = passes.template digit<Order>(pass);
-    const auto keys = load<Ranked, Direct>(team, from.keys, span);
+    const auto keys = load_keys(team, made, span);
     auto ranks = keys.template like<int>();
     int start = 0;
     int own = 0;
@@ -121,7 +139,7 @@ struct SweepKernel {
     auto* ordered = reinterpret_cast<Key*>(shared.overlaid);
     for_each_index(keys, [&](int i) { ordered[ranks[i]] = keys[i]; });
 
-    prefetch_items(team, from.values, Span{span.offset, keys.count()});
+    if (!reads_origin(made)) prefetch_items(team, from.values, Span{span.offset, keys.count()});
     if (team.rank() < digits) {
       if constexpr (looks_back) {
         std::uint64_t* state = states + tile * digits + team.rank();
@@ -140,7 +158,8 @@ struct SweepKernel {
     for_each_index(places, [&](int i) {
       const Key key = ordered[places.position(i)];
       const unsigned value = digit(key);
-      to.keys[shared.shifts[value] + places.position(i)] = key;
+      if (!Origin::is_numbered || passes.count() > 1)
+        to.keys[shared.shifts[value] + places.position(i)] = key;
       if constexpr (with_values) packed_digits[i / 4] |= value << (i % 4 * 8);
     });
     if constexpr (with_values) {
@@ -149,23 +168,47 @@ struct SweepKernel {
       const auto values = from.values + span.offset + keys.position(0);
       for_each_index(keys, [&](int i) {
         const std::uint32_t rank = ranks[i];
-        if constexpr (Tiles::stages_values) {
-          start_item_copy<Backend>(moved + rank, &values[keys.position(i) - keys.position(0)]);
-        } else {
+        if constexpr (!Tiles::stages_values) {
           moved[rank] = keys.position(i);
+        } else {
+          if constexpr (Origin::is_numbered) {
+            if (reads_origin(made)) {
+              moved[rank] = static_cast<Value>(span.offset + keys.position(i));
+              return;
+            }
+          }
+          start_item_copy<Backend>(moved + rank, &values[keys.position(i) - keys.position(0)]);
         }
       });
       await_copies(team);
-      for_each_index(places, [&](int i) {
-        const int place = places.position(i);
-        auto& target =
-            to.values[shared.shifts[packed_digits[i / 4] >> (i % 4 * 8) & 0xffU] + place];
-        if constexpr (Tiles::stages_values) {
-          target = moved[place];
-        } else {
-          target = from.values[span.offset + moved[place]];
-        }
-      });
+      const auto target = [&](int i) -> Value& {
+        return to.values[shared.shifts[packed_digits[i / 4] >> (i % 4 * 8) & 0xffU] +
+                         places.position(i)];
+      };
+      if constexpr (Tiles::stages_values) {
+        for_each_index(places, [&](int i) { target(i) = moved[places.position(i)]; });
+      } else {
+        gather_values(places, from.values + span.offset, moved, target);
+      }
+    }
+  }
+
+  /// No load may pass a store that could overlap it, so several go first.
+  template <class Places, class Values, class Target>
+  KOHORT_IMPL_FUNCTION static void gather_values(const Places& places, const Values& values,
+                                                 const int* sources, const Target& target) {
+    constexpr int batch = clamp_count(128 / sizeof(Value), 7) + (sizeof(Value) > 128 ? 1 : 0);
+    KOHORT_IMPL_UNROLL
+    for (int first = 0; first < items; first += batch) {
+      UninitializedArray<Value, batch> held;
+      KOHORT_IMPL_UNROLL
+      for (int i = first; i < smaller(first + batch, items); ++i) {
+        if (places.valid(i)) held.value[i - first] = values[sources[places.position(i)]];
+      }
+      KOHORT_IMPL_UNROLL
+      for (int i = first; i < smaller(first + batch, items); ++i) {
+        if (places.valid(i)) target(i) = held.value[i - first];
+      }
     }
   }
 

@@ -4,6 +4,7 @@
 // Reduction on GPUs, in one kernel: each team reduces a stretch of tiles, and the last to finish
 // combines the teams' totals in order. The grouping depends on the length and the types alone.
 
+#include <Kohort/common/extremes.hpp>
 #include <Kohort/common/stretch.hpp>
 #include <Kohort/device/gpu/ticket.hpp>
 #include <Kohort/device/impl/terms.hpp>
@@ -15,12 +16,14 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 template <class Exec, class T, class Op, class Terms>
 class GpuReduce {
   using Backend = BackendFor<Exec>;
-  /// Larger sums shorten the tiles. A search for extremes keeps only one sum a thread.
-  static constexpr std::size_t small_sum =
-      std::is_same_v<decltype(Terms::transform), Locate> ? 32 : 16;
-  using Tiles = GpuShape<Backend, larger(Terms::item_bytes, sizeof(T) > small_sum ? sizeof(T) : 0)>;
   using Sum = Partial<T, Op>;
-  static constexpr int most_teams = 4096;
+  static constexpr bool locates = std::is_same_v<decltype(Terms::transform), Locate>;
+  /// Larger sums shorten the tiles. A search for extremes keeps only one sum a thread.
+  static constexpr std::size_t item_bytes =
+      larger(Terms::item_bytes, sizeof(T) > (locates ? 32 : 16) ? sizeof(T) : 0);
+  /// Short items need longer tiles to keep enough bytes on their way.
+  using Tiles = std::conditional_t<item_bytes <= 2 && (std::is_arithmetic_v<T> || locates),
+                                   Shape<256, 32>, GpuShape<Backend, item_bytes>>;
 
  public:
   struct Shared {
@@ -31,10 +34,15 @@ class GpuReduce {
   template <class Deliver>
   struct Kernel {
     using Plan = Kohort::Plan<Exec, Tiles, SharedStep<Shared>>;
-    using Arrangement =
-        NaturalArrangement<Plan::items, sizeof(typename decltype(Terms::a)::value_type)>;
+    /// If order matters, a subgroup has tiles of its own, so that only its lanes meet for each.
+    using Places = std::conditional_t<
+        is_commutative<Op, T>,
+        Layout<Backend, Plan::threads, Plan::items,
+               NaturalArrangement<Plan::items, sizeof(typename decltype(Terms::a)::value_type)>>,
+        Layout<Backend, Backend::width, Plan::items, Blocked>>;
     Terms terms;
     std::int64_t count;
+    std::int64_t team_items;
     Sum initial;
     Op op;
     Deliver deliver;
@@ -45,21 +53,16 @@ class GpuReduce {
       require_callable<Backend, const Op, const T, const T>();
       const auto team = Plan::team(member);
       const int teams = member.league_size();
-      Sum total =
-          reduce_tiles(team, Stretch::part(Plan::tiles(count), teams, member.league_rank()));
+      const std::int64_t begin = member.league_rank() * team_items;
+      Sum total = reduce_items(team, {begin, smaller(begin + team_items, count)});
       if (teams > 1) {
-        if (team.rank() == 0) {
-          totals[member.league_rank()] = total.value();
-          Kokkos::memory_fence();
-        }
-        if (take_ticket(team, arrivals, shared_of<Shared>(team).arrival) != teams - 1) return;
-        Kokkos::memory_fence();
+        if (team.rank() == 0) totals[member.league_rank()] = total.value();
+        if (!is_last_to_arrive(team, arrivals, shared_of<Shared>(team).arrival)) return;
+        const int each = divide_up(teams, Plan::threads);
         const Sum own = serial_reduce<T>(
-            Stretch::part(teams, Plan::threads, team.rank()),
+            {team.rank() * each, smaller((team.rank() + 1) * each, teams)},
             [&](std::int64_t i) { return totals[i]; }, op);
-        const int threads = divide_up(teams, divide_up(teams, Plan::threads));
-        total = combine_threads(team, own.value(), threads, op).all;
-        if (team.rank() == 0) *arrivals = 0;
+        total = combine_threads(team, own.value(), divide_up(teams, each), op).all;
       }
       if (team.rank() != 0) return;
       Sum result = initial;
@@ -68,45 +71,73 @@ class GpuReduce {
     }
 
     template <class Team>
-    KOHORT_IMPL_FUNCTION Sum reduce_tiles(const Team& team, const Stretch& tiles) const {
-      Sum sum;
-      const std::int64_t begin = tiles.begin * Plan::tile_size;
-      const std::int64_t end = smaller(tiles.end * Plan::tile_size, count);
-      std::int64_t offset = begin;
-      KOHORT_IMPL_NO_UNROLL
-      for (; offset + Plan::tile_size <= end; offset += Plan::tile_size) {
-        add_tile(team, FullSpan{offset}, sum);
-      }
-      if (offset < end) add_tile(team, Span{offset, static_cast<int>(end - offset)}, sum);
+    KOHORT_IMPL_FUNCTION Sum reduce_items(const Team& team, const Stretch& items) const {
+      const auto group = team.subgroup();
       if constexpr (is_commutative<Op, T>) {
+        const Sum own = reduce_tiles(group, team.rank(), items);
         // The threads that hold an item of the first tile are the first ones.
-        using Places = Layout<Backend, Plan::threads, Plan::items, Arrangement>;
         constexpr int group_items = Backend::width * Plan::items;
-        const int first = clamp_count(end - begin, Plan::tile_size);
+        const int first = clamp_count(items.end - items.begin, Plan::tile_size);
         const int threads = first / group_items * Backend::width +
                             smaller(divide_up(first % group_items, Places::run), Backend::width);
-        return combine_threads(team, sum.value(), threads, op).all;
+        return combine_threads(team, own.value(), threads, op).all;
       } else {
-        return sum;
+        const std::int64_t each = team_items / Team::subgroups;
+        const std::int64_t begin = items.begin + group.id() * each;
+        const Sum own =
+            reduce_tiles(group, group.lane(), {begin, smaller(begin + each, items.end)});
+        int groups = 0;
+        for (int i = 0; i < Team::subgroups; ++i) groups += items.begin + i * each < count ? 1 : 0;
+        return combine_subgroups(team, own.value(), group.elect(), groups, op).all;
       }
     }
 
-    /// Adds to the thread's own sum if the order is free, and otherwise to the team's.
-    template <class Team, class Place>
-    KOHORT_IMPL_FUNCTION void add_tile(const Team& team, const Place& span, Sum& sum) const {
-      const auto a = load<Arrangement, Vectorized>(team, terms.a, span);
-      const auto add = [&](const auto& item) KOHORT_IMPL_INLINE_LAMBDA {
+    /// The thread's own sum if the order is free, and otherwise in lane 0 the subgroup's.
+    template <class Group>
+    KOHORT_IMPL_FUNCTION Sum reduce_tiles(const Group& group, int thread,
+                                          const Stretch& items) const {
+      Sum sum;
+      const auto add_tile = [&](std::int64_t offset, int length) KOHORT_IMPL_INLINE_LAMBDA {
+        const Sum own = reduce_tile(thread, offset, length);
         if constexpr (is_commutative<Op, T>) {
-          sum.add(reduce_own<T>(a, item, op), op);
+          sum.add(own, op);
         } else {
-          sum.add(reduce_tile<T>(team, a, item, op), op);
+          const T all = reduce_lanes(group, own.value(), op, divide_up(length, Plan::items));
+          if (group.elect()) sum.add(all, op);
         }
       };
+      std::int64_t offset = items.begin;
+      KOHORT_IMPL_NO_UNROLL
+      for (; offset + Places::size <= items.end; offset += Places::size)
+        add_tile(offset, Places::size);
+      if (offset < items.end) add_tile(offset, static_cast<int>(items.end - offset));
+      return KOHORT_IMPL_CAPTURED(sum);
+    }
+
+    /// Of the thread's items.
+    KOHORT_IMPL_FUNCTION Sum reduce_tile(int thread, std::int64_t offset, int length) const {
+      const auto fetch = [&]<class Source>(const Source& source) KOHORT_IMPL_INLINE_LAMBDA {
+        using Item = typename Source::value_type;
+        Tile<Item, Places> tile(thread, length);
+        read_tile<Cache::normal, true>(tile, source + offset, blank<Item>());
+        return tile;
+      };
+      const auto a = fetch(terms.a);
       if constexpr (Terms::is_binary) {
-        const auto b = load<Arrangement, Vectorized>(team, terms.b, span);
-        add([&](int i) { return terms.of(0, a[i], b[i]); });
+        const auto b = fetch(terms.b);
+        return reduce_own<T>(
+            a, [&](int i) { return terms.of(0, a[i], b[i]); }, op);
+      } else if constexpr (locates) {
+        // Positions within the thread are constants, and are known to rise.
+        const auto item = [&](int i) { return T(terms.of(Places::distance(thread, i), a[i])); };
+        T best = item(0);
+        for_each_index(a, [&](int i) {
+          if (i != 0) op.add_in_order(best, item(i));
+        });
+        return {moved_by(best, offset + a.position(0)), a.valid(0)};
       } else {
-        add([&](int i) { return terms.of(span.offset + a.position(i), a[i]); });
+        return reduce_own<T>(
+            a, [&](int i) { return terms.of(0, a[i]); }, op);
       }
     }
   };
@@ -114,25 +145,29 @@ class GpuReduce {
   GpuReduce(const Context<Exec>& context, Arena& arena, std::int64_t count)
       : m_context(context),
         m_count(count),
-        m_teams(teams_for(count)),
+        m_team_items(tiles_each(divide_up(count, Tiles::size)) * Tiles::size),
+        m_teams(larger<std::int64_t>(divide_up(count, m_team_items), 1)),
         m_totals(arena.take<T>(m_teams)) {}
 
   template <class Deliver>
   void run(const Terms& terms, const Sum& initial, const Op& op, const Deliver& deliver) const {
     launch_teams(m_context, "reduce", m_teams,
-                 Kernel<Deliver>{terms, m_count, initial, op, deliver, m_totals,
+                 Kernel<Deliver>{terms, m_count, m_team_items, initial, op, deliver, m_totals,
                                  &m_context.zeros->arrivals});
   }
 
  private:
-  /// As many as leave none without a tile.
-  static std::int64_t teams_for(std::int64_t count) {
-    const std::int64_t tiles = larger<std::int64_t>(divide_up(count, Tiles::size), 1);
-    return divide_up(tiles, divide_up(tiles, most_teams));
+  /// A team's end costs as much as several tiles. So there are 512 teams, which any large device
+  /// runs at once, until each has 16 tiles. Then there are up to 4,096, which even out the last
+  /// wave.
+  static std::int64_t tiles_each(std::int64_t tiles) {
+    return larger<std::int64_t>(larger(clamp_count(divide_up(tiles, 512), 16), 1),
+                                divide_up(tiles, 4096));
   }
 
   const Context<Exec>& m_context;
   std::int64_t m_count;
+  std::int64_t m_team_items;
   std::int64_t m_teams;
   T* m_totals;
 };

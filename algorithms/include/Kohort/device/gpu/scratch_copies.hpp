@@ -50,6 +50,15 @@ KOHORT_IMPL_FUNCTION void copy_in_batches(const Team& team, int first, int count
   }
 }
 
+/// The same from one place in global memory to another.
+template <class Team, class Items>
+KOHORT_IMPL_FUNCTION void copy_between(const Team& team, const Items& from, const Items& to,
+                                       int count) {
+  using T = typename Items::value_type;
+  copy_in_batches<T>(
+      team, 0, count, [&](int i) { return from[i]; }, [&](int i, const T& item) { to[i] = item; });
+}
+
 template <class T>
 inline constexpr bool fits_one_access = (sizeof(T) == 4 || sizeof(T) == 8) &&
                                         sizeof(T) == alignof(T);

@@ -2,15 +2,57 @@
 #pragma once
 
 // The segmented scan on GPUs: one scan that starts afresh at each row's first item. Its tiles are
-// those of a plain scan, whatever the rows, and each team marks the rows that begin in its tile.
+// those of a plain scan, whatever the rows, and each team marks the rows that begin in its tile. A
+// small job takes one launch instead, with a team for each row.
 
 #include <Kohort/common/segment.hpp>
+#include <Kohort/device/gpu/few_rows.hpp>
 #include <Kohort/device/gpu/scratch_tile.hpp>
 #include <Kohort/device/gpu/tile_prefix.hpp>
-#include <Kohort/device/impl/row_offsets.hpp>
+#include <Kohort/load.hpp>
 #include <Kohort/thread/search.hpp>
+#include <Kohort/tile/impl/scan.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
+
+template <class Exec, class T, class Op, class Offsets, class Source, class Destination>
+struct ScanEachRowKernel {
+  using Backend = BackendFor<Exec>;
+  using Tiles = GpuShape<Backend, sizeof(T), 256, 32>;
+  union Shared {
+    SubgroupSlots<Backend, Tiles::threads, int> verdicts;
+    SubgroupSlots<Backend, Tiles::threads, T> totals;
+  };
+  using Plan = Kohort::Plan<Exec, Tiles, SharedStep<Shared>>;
+  Offsets rows;
+  Source source;
+  Destination destination;
+  Partial<T, Op> initial;
+  Op op;
+  bool is_inclusive;
+
+  /// The teams' checks grow with the square of the rows, and one team may get all the items.
+  static bool suits(const Offsets& rows) {
+    return rows.rows <= few_rows / 4 && rows.count <= 24 * Tiles::size;
+  }
+
+  KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
+    const auto team = Plan::team(member);
+    if (!check_few_rows(team, rows)) return;
+    const Stretch row = rows[member.league_rank()];
+    Partial<T, Op> running = initial;
+    KOHORT_IMPL_NO_UNROLL
+    for (std::int64_t first = row.begin; first < row.end; first += Tiles::size) {
+      const Span span{first, clamp_count(row.end - first, Tiles::size)};
+      const auto items = load<Blocked, Direct, As<T>>(team, source, span);
+      running = scan_tile(
+          team, items, [&](int i) { return items[i]; }, running, op,
+          [&](int i, const T& before, const T& through) {
+            write<Backend>(destination, first + items.position(i), is_inclusive ? through : before);
+          });
+    }
+  }
+};
 
 template <class Exec, class T, class Op>
 class GpuSegmentedScan {
@@ -138,6 +180,11 @@ class GpuSegmentedScan {
   template <bool Inclusive, class Offsets, class Source, class Destination>
   void run(const Offsets& rows, const Source& source, const Destination& destination,
            const Sum& initial, const Op& op) const {
+    using EachRow = ScanEachRowKernel<Exec, T, Op, Offsets, Source, Destination>;
+    if (EachRow::suits(rows)) {
+      return launch_teams(m_context, "scan", rows.rows,
+                          EachRow{rows, source, destination, initial, op, Inclusive});
+    }
     each_index(m_context, "rows", m_tiles + 1 + rows.rows,
                FindRows<Offsets>{rows, m_tiles, m_first_rows});
     m_tile_prefix.launch(

@@ -55,6 +55,7 @@ struct LongRows {
 
 template <class Exec, class Data, class Compare>
 class GpuSegmentedSort {
+  using Key = typename Data::Key;
   using Windows = WindowShape<BackendFor<Exec>, Data>;
   using Tiles = MergeShapeFor<BackendFor<Exec>, Data>;
   static_assert(Tiles::size > 2 * Windows::longest_row,
@@ -68,11 +69,17 @@ class GpuSegmentedSort {
         m_zeroed(arena.take<std::int64_t>(zeroed_words())),
         m_list(arena.take<std::uint64_t>(m_most_tiles)),
         m_seams(arena.take<TileSeam>(m_most_tiles)),
-        m_spare(take_spare<Data>(arena, count > Tiles::size ? count : 0)) {}
+        m_spare(take_spare<Data>(arena, count > Tiles::size || is_short() ? count : 0)) {}
 
   template <class Offsets>
   void run(const Offsets& rows, const Data& data, const Compare& compare) const {
-    const auto order = merging_order<typename Data::Key>(compare);
+    if constexpr (has_radix_order<Key, Compare>) {
+      if (is_short() && rows.rows <= few_rows) {
+        return rank_sort(m_context, data, m_spare, m_count,
+                         InRadixOrder<RadixOrderOf<Compare>, Key>(all_bits<Key>()), rows);
+      }
+    }
+    const auto order = merging_order<Key>(compare);
     using Order = std::remove_const_t<decltype(order)>;
     using Long = LongRows<Offsets, Windows::longest_row, Tiles::size>;
     auto* bitmap = reinterpret_cast<std::uint32_t*>(m_zeroed + 4);
@@ -97,6 +104,11 @@ class GpuSegmentedSort {
   }
 
  private:
+  /// Only numbers qualify. A comparator that failed in one row would stop a rank sort of all.
+  bool is_short() const {
+    return has_radix_order<Key, Compare> && m_count != 0 && suits_rank_sort(m_context, m_count, 1);
+  }
+
   std::int64_t zeroed_words() const {
     return 4 + divide_up(m_count + Windows::size, 2 * bitmap_word);
   }

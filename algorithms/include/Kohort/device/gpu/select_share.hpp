@@ -94,30 +94,32 @@ class SelectShare {
     return total;
   }
 
-  /// Deals out the keys. `before` counts those of earlier shares, and `all` those of all.
+  /// Deals out the keys, of which those in the window `kth` tie. `before` counts those of earlier
+  /// shares, and `all` those of all.
   template <class Output>
-  KOHORT_IMPL_FUNCTION void deal(Bits kth, SelectTally before, const SelectTally& all,
-                                 const Output& output) const {
+  KOHORT_IMPL_FUNCTION void deal(const KeyRange<Bits>& kth, SelectTally before,
+                                 const SelectTally& all, const Output& output) const {
     const bool takes_rest = output.room > all.ahead + all.ties;
     const auto put = [&](const auto& keys, std::int64_t offset) KOHORT_IMPL_INLINE_LAMBDA {
       KOHORT_IMPL_UNROLL
       for (int i = 0; i < items; ++i) {
         const Bits bits = bits_of(keys[i]);
-        const LaneMask ahead = m_group.ballot(keys.valid(i) && bits < kth);
-        const LaneMask ties = m_group.ballot(keys.valid(i) && bits == kth);
+        const LaneMask ahead = m_group.ballot(keys.valid(i) && bits < kth.low);
+        const LaneMask ties = m_group.ballot(keys.valid(i) && kth.holds(bits));
         const SelectTally own =
             before + SelectTally{m_group.rank_among(ahead), m_group.rank_among(ties)};
         const std::int64_t index = offset + keys.position(i);
         const std::int64_t later =
-            bits == kth ? own.ties : all.ties + (index - own.ahead - own.ties);
-        if (keys.valid(i)) output.put(bits < kth ? own.ahead : all.ahead + later, index, keys[i]);
+            kth.holds(bits) ? own.ties : all.ties + (index - own.ahead - own.ties);
+        if (keys.valid(i))
+          output.put(bits < kth.low ? own.ahead : all.ahead + later, index, keys[i]);
         before = before + SelectTally{m_group.size_of(ahead), m_group.size_of(ties)};
       }
     };
     // Once no tie has room, the count of ties may fall behind.
     const auto matters = [&](std::int64_t, const KeyRange<Bits>& range) {
-      return takes_rest || range.low < kth ||
-             (range.low == kth && all.ahead + before.ties < output.room);
+      return takes_rest || range.low < kth.low ||
+             (range.low <= kth.high && all.ahead + before.ties < output.room);
     };
     each_chunk(matters, [&](std::int64_t chunk) KOHORT_IMPL_INLINE_LAMBDA {
       if (all.ahead + before.ties < output.room || matters(chunk, m_chunks.ranges[chunk]))

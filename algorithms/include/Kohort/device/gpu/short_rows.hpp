@@ -222,15 +222,9 @@ struct ShortRowsKernel {
     const auto ranked = [](std::uint64_t probe, unsigned place) { return probe << 32U | place; };
     const int own = item.place - first;
     item.place = first;
-    const auto count = [&](int i) {
-      if (ranked(others[i], i) < ranked(key, own)) ++item.place;
-    };
-    if (item.row_length - first >= counted) {
-      KOHORT_IMPL_UNROLL
-      for (int i = 0; i < counted; ++i) count(i);
-    } else {
-      KOHORT_IMPL_NO_UNROLL
-      for (int i = 0; i < item.row_length - first; ++i) count(i);
+    KOHORT_IMPL_UNROLL
+    for (int i = 0; i < counted; ++i) {
+      if (i < item.row_length - first && ranked(others[i], i) < ranked(key, own)) ++item.place;
     }
   }
 

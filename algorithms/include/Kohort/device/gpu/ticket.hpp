@@ -21,4 +21,18 @@ KOHORT_IMPL_FUNCTION std::int64_t take_ticket(const Team& team, std::uint64_t* c
   return slot;
 }
 
+/// True for the last team of a launch to call, which then sees what the others wrote before.
+/// `arrivals` starts and ends as zero.
+template <class Team>
+KOHORT_IMPL_FUNCTION bool is_last_to_arrive(const Team& team, std::uint64_t* arrivals,
+                                            std::int64_t& slot) {
+  team.barrier();
+  if (team.member().league_size() == 1) return true;
+  if (team.rank() == 0) Kokkos::memory_fence();
+  if (take_ticket(team, arrivals, slot) != team.member().league_size() - 1) return false;
+  Kokkos::memory_fence();
+  if (team.rank() == 0) *arrivals = 0;
+  return true;
+}
+
 }  // namespace Kohort::inline KOHORT_MODE::Impl

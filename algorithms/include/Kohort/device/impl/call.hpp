@@ -33,6 +33,7 @@ class Call : public Context<Exec> {
   Call(const Exec& space, const char* algorithm, const std::string* text, typename Pool::Loan loan)
       : Call(space, algorithm, text, *loan.storage, {}) {
     m_loan = std::move(loan);
+    *alarm() = 0;
   }
 
   /// In a workspace's.
@@ -135,18 +136,27 @@ class Call : public Context<Exec> {
   /// A dispatch with its memory. A call makes one.
   template <class Dispatch, class... Sizes>
   Dispatch make(const Sizes&... sizes) const {
-    Arena measure;
-    [[maybe_unused]] const Dispatch trial(*this, measure, sizes...);
-    if (measure.bytes() > most_bytes) {
+    const std::size_t bytes = bytes_for<Dispatch>(sizes...);
+    if (bytes > most_bytes) {
       raise<std::length_error>("it would need more than " + std::to_string(most_bytes) + " bytes");
     }
-    if (!m_storage.reserve(this->exec, measure.bytes())) {
+    if (!m_storage.reserve(this->exec, bytes)) {
       raise<std::length_error>("the workspace's buffer has " + std::to_string(m_storage.size()) +
-                               " bytes, but " + std::to_string(measure.bytes()) + " are needed");
+                               " bytes, but " + std::to_string(bytes) + " are needed");
     }
     Arena arena(m_storage.data());
     return Dispatch(*this, arena, sizes...);
   }
+
+  /// Whether `make` would find room, or may allocate it.
+  template <class Dispatch, class... Sizes>
+  bool has_room_for(const Sizes&... sizes) const {
+    return !m_storage.is_fixed() || bytes_for<Dispatch>(sizes...) <= m_storage.size();
+  }
+
+  /// A word that starts as zero, for kernels to set and the host to read. Null unless the call
+  /// waits.
+  std::int64_t* alarm() const { return waits ? m_storage.alarm() : nullptr; }
 
   /// Where a kernel leaves the call's result.
   template <class T>
@@ -182,6 +192,13 @@ class Call : public Context<Exec> {
   }
 
  private:
+  template <class Dispatch, class... Sizes>
+  std::size_t bytes_for(const Sizes&... sizes) const {
+    Arena measure;
+    [[maybe_unused]] const Dispatch trial(*this, measure, sizes...);
+    return measure.bytes();
+  }
+
   template <bool Any, class Items>
   static auto cursor_for(const Items& items, std::int64_t count) {
     auto cursor = cursor_from_host<Backend>(items, count);

@@ -8,14 +8,32 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
+KOHORT_IMPL_FUNCTION void abort_at_fault(std::int64_t index) {
+  KOHORT_IMPL_FAIL(
+      "Kohort: the key, index or row at position {} is out of range; to get this without an "
+      "abort, give a result View after the workspace",
+      index);
+}
+
 /// Remembers the lowest index at which a call's kernels met bad input.
 class Faults {
  public:
   template <class Exec>
   explicit Faults(const Context<Exec>& context) : m_word(&context.zeros->fault) {}
 
+  /// Makes each fault known at once: it sets `*alarm`, or aborts if that is null. A call without
+  /// faults then needs no launch to report.
+  template <class Exec>
+  Faults(const Context<Exec>& context, std::int64_t* alarm)
+      : m_word(&context.zeros->fault), m_alarm(alarm), m_is_urgent(true) {}
+
   KOHORT_IMPL_FUNCTION void record(std::int64_t index) const {
     Kokkos::atomic_max(m_word, ~static_cast<std::uint64_t>(index));
+    if (m_alarm != nullptr) {
+      *m_alarm = 1;
+    } else if (m_is_urgent) {
+      abort_at_fault(index);
+    }
   }
 
   /// Whether an earlier kernel recorded one.
@@ -30,6 +48,8 @@ class Faults {
 
  private:
   std::uint64_t* m_word;
+  std::int64_t* m_alarm = nullptr;
+  bool m_is_urgent = false;
 };
 
 struct ReportFault {
@@ -41,10 +61,7 @@ struct ReportFault {
     if (result != nullptr) {
       *result = index;
     } else if (index >= 0) {
-      KOHORT_IMPL_FAIL(
-          "Kohort: the key, index or row at position {} is out of range; to get this without an "
-          "abort, give a result View after the workspace",
-          index);
+      abort_at_fault(index);
     }
   }
 };

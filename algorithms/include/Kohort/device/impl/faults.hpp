@@ -8,6 +8,17 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
+/// On a GPU the launch of a report costs as much as a short call, so only a result View gets one
+/// regardless.
+template <class Call>
+inline constexpr bool always_reports = !Call::Backend::is_gpu || (Call::has_result && !Call::waits);
+
+/// The Faults of a call that ends with `finish_checked`.
+template <class Call>
+Faults checked_faults(const Call& call) {
+  return always_reports<Call> ? Faults(call) : Faults(call, call.alarm());
+}
+
 template <class Call>
 ReportFault fault_report(const Call& call) {
   std::int64_t* result = nullptr;
@@ -19,11 +30,19 @@ ReportFault fault_report(const Call& call) {
 /// `is_reported` says that the last kernel makes the call's `fault_report` itself.
 template <class Call, class Explain>
 void finish_checked(const Call& call, const Explain& explain, bool is_reported = false) {
-  const ReportFault report = fault_report(call);
-  each_index(call, "report", is_reported ? 0 : 1, report);
-  call.finish(report.result, [&](std::int64_t index) {
-    if (index >= 0) call.template raise<std::out_of_range>(explain(std::to_string(index)));
-  });
+  if constexpr (!always_reports<Call>) {
+    call.finish();
+    if constexpr (Call::waits) {
+      if (*call.alarm() == 0) return;
+    }
+  }
+  if constexpr (Call::has_result || always_reports<Call>) {
+    const ReportFault report = fault_report(call);
+    each_index(call, "report", is_reported ? 0 : 1, report);
+    call.finish(report.result, [&](std::int64_t index) {
+      if (index >= 0) call.template raise<std::out_of_range>(explain(std::to_string(index)));
+    });
+  }
 }
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

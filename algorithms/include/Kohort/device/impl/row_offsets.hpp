@@ -23,11 +23,14 @@ struct RowOffsets {
     return {start(row), start(row + 1)};
   }
 
+  KOHORT_IMPL_FUNCTION bool is_valid(const Stretch& items) const {
+    return (0 <= items.begin) & (items.begin <= items.end) & (items.end <= count);
+  }
+
   /// Records a row that runs backwards or outside the items.
   KOHORT_IMPL_FUNCTION bool check(std::int64_t row, const Stretch& items) const {
-    const bool is_valid = 0 <= items.begin && items.begin <= items.end && items.end <= count;
-    if (!is_valid) faults.record(row);
-    return is_valid;
+    if (!is_valid(items)) faults.record(row);
+    return is_valid(items);
   }
 
   KOHORT_IMPL_FUNCTION void operator()(std::int64_t row) const { check(row, (*this)[row]); }
@@ -36,7 +39,7 @@ struct RowOffsets {
 template <class Call, class Input>
 auto row_offsets(const Call& call, const Input& offsets, std::int64_t count) {
   return RowOffsets<typename Call::Backend, decltype(offsets.cursor)>{
-      offsets.cursor, larger<std::int64_t>(offsets.count - 1, 0), count, Faults(call)};
+      offsets.cursor, larger<std::int64_t>(offsets.count - 1, 0), count, checked_faults(call)};
 }
 
 template <class Call, class Offsets, class Items>

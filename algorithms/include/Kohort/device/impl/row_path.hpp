@@ -20,6 +20,13 @@ struct PathPoint {
   }
 };
 
+/// The steps before a row. Offsets that are not yet checked may wrap around.
+template <class Offsets>
+KOHORT_IMPL_FUNCTION std::int64_t steps_before(const Offsets& rows, std::int64_t row) {
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(rows.start(row)) + row -
+                                   rows.start(0));
+}
+
 /// The steps before the end of a row.
 template <class Offsets>
 KOHORT_IMPL_FUNCTION std::int64_t steps_before_end(const Offsets& rows, std::int64_t row) {

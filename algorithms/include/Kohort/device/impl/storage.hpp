@@ -11,6 +11,20 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
+struct IdleKernel {
+  template <class Member>
+  KOHORT_IMPL_FUNCTION void operator()(const Member&) const {}
+};
+
+/// Until some launch on a CUDA instance has had level-1 scratch, Kokkos allocates zero bytes of it
+/// for every team launch. That takes time, and spoils the recording of a graph.
+template <class Exec>
+void prime_team_launches(const Exec& exec) {
+  typename BackendFor<Exec>::template Policy<Exec, 0, 0> policy(exec, 1, 1);
+  policy.set_scratch_size(1, Kokkos::PerTeam(8));
+  BackendFor<Exec>::launch("Kohort::workspace/prime", policy, IdleKernel{});
+}
+
 template <class Memory>
 class Storage {
 #ifdef KOKKOS_HAS_SHARED_HOST_PINNED_SPACE
@@ -61,6 +75,7 @@ class Storage {
   char* data() const { return m_state.bytes.data(); }
   std::size_t size() const { return m_state.bytes.size(); }
   std::size_t needed() const { return m_state.needed; }
+  bool is_fixed() const { return m_state.is_fixed; }
 
   /// False if the bytes are fixed and too few, or more than `most_bytes`. The contents are
   /// lost. If the allocation throws, the size stays.
@@ -92,6 +107,9 @@ class Storage {
 
   void release() { m_state.bytes = {}; }
 
+  /// A word beside the mailbox of a position.
+  std::int64_t* alarm() { return mailbox<std::int64_t>() + 1; }
+
   /// A place that a kernel writes and the host reads after a fence, with no copy between.
   template <class T>
   T* mailbox() {
@@ -114,6 +132,7 @@ class Storage {
     if (m_state.zeros.size() != 0) return;
     m_state.zeros = Bytes(Kokkos::view_alloc(BackendFor<Exec>::allocator(exec), "Kohort::zeros"),
                           sizeof(Zeros) + alignof(Zeros));
+    if constexpr (BackendFor<Exec>::is_gpu) prime_team_launches(exec);
   }
 
   template <class Exec>

@@ -16,7 +16,7 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 /// Words that are zero between calls: a kernel that uses them clears them. That saves short calls
 /// a launch. The counters have a cache line each.
 struct Zeros {
-  static constexpr int status_words = 2048;
+  static constexpr int status_words = 4096;
   alignas(128) std::uint64_t fault;
   alignas(128) std::uint64_t arrivals;
   alignas(128) std::uint64_t status[status_words];

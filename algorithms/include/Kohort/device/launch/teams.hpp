@@ -90,6 +90,13 @@ std::int64_t teams_that_fill(const Context<Exec>& context, int threads) {
                    resident);
 }
 
+/// As many teams as run at a time, if a multiprocessor holds up to `resident` of them.
+template <class Exec>
+std::int64_t teams_in_a_wave(const Context<Exec>& context, int threads, int resident) {
+  const int fill = larger(BackendFor<Exec>::architecture.resident_threads / threads, 1);
+  return divide_up(teams_that_fill(context, threads) * smaller(resident, fill), fill);
+}
+
 /// Launches a kernel whose teams loop over the tiles of `count` items: enough to fill the device
 /// `Waves` times. No team gets 2^31 items, so that it may count them in an int.
 template <int Waves = 2, class Exec, class Kernel, class... Arrays>

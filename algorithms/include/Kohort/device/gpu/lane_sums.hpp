@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// Combining stretches of items, each by a few neighbouring lanes of a subgroup.
+
+#include <Kohort/common/partial.hpp>
+#include <Kohort/impl/cursor.hpp>
+#include <Kohort/subgroup.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+/// Each `lanes` lanes, a power of two, combine the `count` items at their `source` in order. The
+/// first of them gets the result. The whole subgroup calls, with the same `lanes`.
+template <class T, class Group, class Source, class Op>
+KOHORT_IMPL_FUNCTION Partial<T, Op> sum_in_lanes(const Group& group, int lanes,
+                                                 const Source& source, int count, const Op& op) {
+  using Backend = typename Group::backend_type;
+  using Item = typename Source::value_type;
+  using Sum = Partial<T, Op>;
+  /// The loads that a lane has under way.
+  constexpr int batch = clamp_count(63 / largest<sizeof(Item), sizeof(T)>, 7) + 1;
+  const int lane = group.lane() & (lanes - 1);
+
+  const auto add_batch = [&](Sum& sum, int first, int step) KOHORT_IMPL_INLINE_LAMBDA {
+    UninitializedArray<Item, batch> items;
+    KOHORT_IMPL_UNROLL
+    for (int i = 0; i < batch; ++i) {
+      if (i * step < count - first) items.value[i] = read<Backend>(source, first + i * step);
+    }
+    KOHORT_IMPL_UNROLL
+    for (int i = 0; i < batch; ++i) {
+      if (i * step < count - first) sum.add(static_cast<T>(items.value[i]), op);
+    }
+  };
+  const auto across = [&](T value, int filled) KOHORT_IMPL_INLINE_LAMBDA {
+    KOHORT_IMPL_NO_UNROLL
+    for (int distance = 1; distance < lanes; distance *= 2) {
+      const T above = group.shuffle_down(value, distance);
+      if (lane + distance < smaller(filled, lanes)) value = static_cast<T>(op(value, above));
+    }
+    return Sum(value, filled > 0);
+  };
+
+  Sum sum;
+  if constexpr (is_commutative<Op, T>) {
+    KOHORT_IMPL_NO_UNROLL
+    for (int first = lane; first < count; first += batch * lanes) add_batch(sum, first, lanes);
+    return across(sum.value(), count);
+  } else {
+    KOHORT_IMPL_NO_UNROLL
+    for (int first = 0; group.any(first < count); first += batch * lanes) {
+      Sum own;
+      add_batch(own, first + lane * batch, 1);
+      sum.add(across(own.value(), divide_up(larger(count - first, 0), batch)), op);
+    }
+    return KOHORT_IMPL_CAPTURED(sum);
+  }
+}
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl
