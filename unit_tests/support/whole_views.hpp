@@ -39,6 +39,28 @@ Space busy_instance() {
 #endif
 }
 
+/// For the emulator, a card with so many threads that it takes the methods for short inputs.
+template <class Space = MainSpace>
+Space wide_instance() {
+#ifdef KOHORT_TEST_EMULATOR
+  auto settings = busy_instance<Space>().settings();
+  settings.concurrency = 16384;
+  return Space(settings);
+#else
+  return Space();
+#endif
+}
+
+/// Both sides of each length at which a GPU's rank sort takes more levels, or gives way to a sort of
+/// this many passes.
+inline std::vector<int> rank_sort_lengths(int passes) {
+  const int most = std::clamp(wide_instance().concurrency() * passes / 8, 2048, 1 << 18);
+  std::vector<int> lengths{33, most, most + 1};
+  for (int length = 1024; length < std::min(most, 32768); length *= 2)
+    lengths.insert(lengths.end(), {length, length + 1});
+  return lengths;
+}
+
 /// The longest length that is worth its time: CPUs need megabytes to take several rounds.
 inline int long_length(std::size_t item_bytes, [[maybe_unused]] int on_emulator) {
 #ifdef KOHORT_TEST_EMULATOR

@@ -21,6 +21,24 @@ TEST(WholeSortInBadOrder, KeepsEveryPair) {
   }
 }
 
+TEST(WholeSortInBadOrder, KeepsEveryPairWhicheverLevelOfRanksFails) {
+  Kohort::Workspace workspace(wide_instance());
+  for (const unsigned period : {0U, 1U, 300000U, 1000000U, 3000000U}) {
+    for (const int count : {700, 1500, wide_instance().concurrency() / 4 + 300}) {
+      const BadSort sort(count, period);
+      Kohort::sort_by_key(workspace, sort.keys(), sort.values(), sort.compare());
+      Kokkos::fence();
+      EXPECT_TRUE(sort.kept_pairs()) << count << " items, period " << period;
+    }
+  }
+  // No failure outlasts its call.
+  const BadSort sort(1500, UINT32_MAX);
+  Kohort::sort_by_key(workspace, sort.keys(), sort.values(), sort.compare());
+  Kokkos::fence();
+  const auto keys = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), sort.keys());
+  EXPECT_TRUE(std::is_sorted(keys.data(), keys.data() + keys.size()));
+}
+
 TEST(WholeSortInBadOrder, KeepsEachRowsPairsInTheRow) {
   for (const unsigned period : bad_periods) {
     const int count = long_length(64, 30000);

@@ -9,7 +9,7 @@ namespace {
 using namespace Support;
 
 TEST(WholeHistogram, CountsAndWeighsFewBinsAndMillions) {
-  for (const int bins : {2, 256, 8192, 8193, long_length(3, 30000)}) {
+  for (const int bins : {2, 256, 4111, 4112, 8192, 8193, 8224, 24669, 24670, long_length(3, 30000)}) {
     for (const int length : {0, 1, 4097, long_length(32, 20000)}) {
       SCOPED_TRACE(std::to_string(length) + " in " + std::to_string(bins));
       auto samples = random_runs(length, bins + 1, 5);
@@ -121,31 +121,76 @@ TEST(WholeHistogramDeathTest, AbortsIfItCannotReport) {
   KOHORT_EXPECT_ABORT(count_a_bad_bin_with_nowhere_to_report(), "at position 2 is out of range");
 }
 
+std::vector<std::int64_t> starts_of(const std::vector<int>& keys, int bins) {
+  std::vector<std::int64_t> starts(bins + 1);
+  for (const int key : keys) ++starts[key + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  return starts;
+}
+
+/// Checks `bin` with any caller.
+template <class Caller>
+void expect_binned(const Caller& caller, const std::vector<int>& keys, int bins) {
+  SCOPED_TRACE(std::to_string(keys.size()) + " in " + std::to_string(bins));
+  const auto starts = starts_of(keys, bins);
+  const Input<int> in(keys);
+  const Output<std::int64_t> offsets(bins + 1);
+  const Output<int> order(keys.size());
+  Kohort::bin(caller, in.view(), offsets.view(), order.view());
+  Kokkos::fence();
+  auto found = order.read();
+  for (int bin = 0; bin < bins; ++bin)
+    std::sort(found.begin() + starts[bin], found.begin() + starts[bin + 1]);
+  EXPECT_TRUE(same(offsets.read(), starts));
+  EXPECT_TRUE(same(found, stable_order(keys, std::less<>())));
+}
+
 TEST(WholeBin, GroupsIndicesByKey) {
   for (const int length : {0, 1, 2049, long_length(64, 20000)}) {
     for (const int bins : {1, 3, length / 32 + 1, 2 * length + 1}) {
-      SCOPED_TRACE(std::to_string(length) + " in " + std::to_string(bins));
       const auto keys = random_runs(length, bins, 6);
       const auto expected = stable_order(keys, std::less<>());
-      std::vector<std::int64_t> starts(bins + 1);
-      for (const int key : keys) ++starts[key + 1];
-      std::partial_sum(starts.begin(), starts.end(), starts.begin());
+      expect_binned(busy_instance(), keys, bins);
 
       const Input<int> in(keys);
       const Output<std::int64_t> offsets(bins + 1);
       const Output<int> order(length + 1);
-      Kohort::bin(busy_instance(), in.view(), offsets.view(), order.view());
-      auto found = order.read();
-      for (int bin = 0; bin < bins; ++bin)
-        std::sort(found.begin() + starts[bin], found.begin() + starts[bin + 1]);
-      EXPECT_TRUE(same(offsets.read(), starts));
-      EXPECT_TRUE(same(found, padded(expected, length + 1)));
-
       Kohort::stable_bin(busy_instance(), in.view(), offsets.view(), order.view());
-      EXPECT_TRUE(same(offsets.read(), starts));
-      EXPECT_TRUE(same(order.read(), padded(expected, length + 1)));
+      EXPECT_TRUE(same(offsets.read(), starts_of(keys, bins)));
+      EXPECT_TRUE(same(order.read(), padded(expected, length + 1))) << length << " in " << bins;
     }
   }
+}
+
+TEST(WholeBin, TakesEachMethodOfAGpu) {
+  const int sampled = std::max(8 * busy_instance().concurrency(), 4096);
+  for (const int bins : {256, 257, 4096, 4097, 65537}) {
+    std::vector<int> sorted;
+    for (std::int64_t i = 0; i < sampled; ++i) sorted.push_back(static_cast<int>(i * bins / sampled / (bins > 9000 ? 4 : 1)));
+    auto nearly_sorted = sorted;
+    for (int i = 0; i < sampled; i += 10) nearly_sorted[i] = random_int(0, bins - 1);
+    for (const auto& keys : {sorted, nearly_sorted, random_ints(sampled, 0, bins - 1)}) {
+      expect_binned(busy_instance(), keys, bins);
+      expect_binned(Kohort::Workspace(busy_instance()), keys, bins);
+    }
+    expect_binned(busy_instance(), random_ints(sampled - 1, 0, bins - 1), bins);
+  }
+  for (const int length : {1900, 2100, 4096, 4097})
+    expect_binned(wide_instance(), random_ints(length, 0, 99), 100);
+}
+
+TEST(WholeBin, MakesDoWithOneCopyOfTheData) {
+  constexpr int length = 30000;
+  const Output<char> buffer(length * 8 * 115 / 100);
+  const Kohort::Workspace workspace(busy_instance(), buffer.view());
+  const auto keys = random_ints(length, 0, 999);
+  expect_binned(workspace, keys, 1000);
+  const Input<int> in(keys);
+  const Output<std::int64_t> offsets(1001);
+  const Output<int> order(length);
+  Kohort::stable_bin(workspace, in.view(), offsets.view(), order.view());
+  Kokkos::fence();
+  EXPECT_TRUE(same(order.read(), stable_order(keys, std::less<>())));
 }
 
 TEST(WholeBin, ReportsAKeyOutOfRangeAndDoesNotFollowIt) {

@@ -41,10 +41,9 @@ std::vector<std::vector<int>> scanned_rows(int count) {
           mixed_offsets(count / 3, count * 2 / 3)};
 }
 
-TYPED_TEST(WholeRanges, ScanEachRowInOrder) {
-  using T = typename TypeParam::T;
-  using Space = typename TypeParam::Space;
-  const auto items = random_items<T>(long_length(4 * sizeof(T), 160000 / sizeof(T)));
+template <class Space, class T>
+void expect_scanned_rows(int count) {
+  const auto items = random_items<T>(count);
   const T initial = random_items<T>(1)[0];
   for (const auto& offsets : scanned_rows(static_cast<int>(items.size()))) {
     SCOPED_TRACE(offsets.size());
@@ -72,6 +71,14 @@ TYPED_TEST(WholeRanges, ScanEachRowInOrder) {
                                      initial, Compose{});
     EXPECT_TRUE(same(in.read(), exclusive));
   }
+}
+
+// A GPU gives each row of the shorter input a team, if they are few.
+TYPED_TEST(WholeRanges, ScanEachRowInOrder) {
+  using T = typename TypeParam::T;
+  const int most_by_rows = 24 * 256 * std::max<int>(32 / sizeof(T), 1);
+  for (const int count : {2500, std::max(long_length(4 * sizeof(T), 0), most_by_rows + 1)})
+    expect_scanned_rows<typename TypeParam::Space, T>(count);
 }
 
 TYPED_TEST(WholeRanges, ScanNothingIfARowIsBad) {
@@ -138,6 +145,10 @@ TYPED_TEST(WholeRanges, CopyAnyMixOfLengths) {
                                                            random_ints(30, 2000, 6000)}) {
     expect_copies<typename TypeParam::Space, typename TypeParam::T>(lengths);
   }
+}
+
+TEST(BatchedCopy, ShiftsBytesThatAreAlignedDifferently) {
+  expect_copies<MainSpace, char>(random_ints(40, 2040, 2100));
 }
 
 TEST(BatchedCopy, WorksWithinOneViewAndReportsRangesThatDoNotFit) {

@@ -149,7 +149,11 @@ TEST(WholeBounds, AreThoseOfTheStandard) {
     for (const int count : {0, 1, 1025, 17000}) {
       auto items = random_ints(length, 1, length % 2 == 0 ? length + 1 : 40);
       std::sort(items.begin(), items.end());
-      const auto values = random_ints(count, 0, length == 0 ? 1 : items.back() + 1);
+      auto values = random_ints(count, 0, length == 0 ? 1 : items.back() + 1);
+      // Rising values are first sought near the last ones. Some lie far from those.
+      std::sort(values.begin() + count / 4, values.end());
+      for (int i = 1000; i < count; i += 1001) values[i] += random_int(-1, 1) * (length / 30 + 1);
+      for (int& value : values) value = std::max(value, 0);
       std::vector<std::uint16_t> lower;
       std::vector<std::uint16_t> upper;
       for (const int value : values) {

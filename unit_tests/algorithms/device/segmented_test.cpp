@@ -64,6 +64,27 @@ TEST(WholeRowSort, OrdersNumbers) {
       converted<short>(random_ints(long_length(64, 10000), -300, 300)), Kohort::Greater{});
 }
 
+TEST(WholeRowSort, RanksTheRowsOfAShortView) {
+  for (const int count : rank_sort_lengths(1)) {
+    const auto keys = converted<short>(random_ints(count, -30, 30));
+    const auto values = random_items<std::uint64_t>(count);
+    // As many rows as a team checks, and one more.
+    auto most = mixed_offsets(7, count);
+    most.resize(4097, most.back());
+    auto more = most;
+    more.push_back(count);
+    for (const auto& offsets : {most, more, std::vector{5, count - 5}}) {
+      const Output<short> own(keys);
+      const Output<std::uint64_t> moved(values);
+      Kohort::segmented_sort_by_key(wide_instance(), Input<int>(offsets).view(), own.view(),
+                                    moved.view(), Kohort::Greater{});
+      const auto expected = order_within_rows(keys, offsets, std::greater<>());
+      EXPECT_TRUE(same(own.read(), gathered(keys, expected))) << count;
+      EXPECT_TRUE(same(moved.read(), gathered(values, expected))) << count;
+    }
+  }
+}
+
 TEST(WholeRowSort, GivesNansAPlaceAndKeepsZerosInOrder) {
   const float nan = std::nanf("");
   const Output<float> keys(std::vector<float>{nan, 0.0F, -0.0F, -1, -nan, 0.0F, 2, 1});
@@ -98,10 +119,34 @@ TEST(WholeRowSums, AreFormedInTheOutputsType) {
   EXPECT_TRUE(same(sums.read(), {400, 0, 200 * 39998}));
 }
 
+// Rows of each number of lanes, on both sides of the length at which they are cut into pieces, and as
+// many as a team checks. On a GPU the last has more shares than one launch can count.
+TEST(WholeRowSums, TakeRowsOfAnyLength) {
+  std::vector<std::pair<int, int>> shapes{{4096, 2}, {4097, 2}, {9, 1024}, {9, 1025}, {3, 9000}};
+  for (int length = 1; length < 400; length = length * 3 / 2 + 1) shapes.emplace_back(70, length);
+  shapes.emplace_back(3, long_length(2, 10000));
+  Kohort::Workspace workspace(busy_instance());
+  for (const auto& [rows, length] : shapes) {
+    const auto items = random_items<std::uint8_t>(rows * length);
+    std::vector<double> expected(rows);
+    for (int i = 0; i < rows * length; ++i) expected[i / length] += items[i];
+    const Input<int> offsets(even_offsets(rows, length));
+    const Input<std::uint8_t> in(items);
+    const Output<double> sums(rows);
+    const Result fault;
+    Kohort::segmented_reduce(workspace, fault.view(), offsets.view(), in.view(), sums.view());
+    EXPECT_EQ(fault.read(), -1);
+    EXPECT_TRUE(same(sums.read(), expected)) << rows << " rows of " << length;
+  }
+}
+
 TEST(WholeRowOffsets, ThatAreBadAreReportedAndChangeNothing) {
   const auto keys = random_items<short>(5000);
   const auto values = random_items<std::uint64_t>(5000);
+  auto many = indices(4500);
+  many[4498] = 0;
   const std::vector<std::pair<std::vector<int>, int>> cases{
+      {many, 4497},
       {{-1, 9, 5000}, 0},
       {{0, 9, 5001}, 1},
       {{0, 5000, 0, 5000, 0, 5000, 0, 5000, 0, 5000}, 1},
@@ -116,12 +161,20 @@ TEST(WholeRowOffsets, ThatAreBadAreReportedAndChangeNothing) {
         "row " + std::to_string(row) + " of the offsets runs backwards or outside the 5000 items";
     EXPECT_TRUE(throws_with(
         [&] {
-          Kohort::segmented_sort_by_key(busy_instance(), starts.view(), own.view(), moved.view(),
+          Kohort::segmented_sort_by_key(wide_instance(), starts.view(), own.view(), moved.view(),
                                         Kohort::Greater{});
         },
         message));
     EXPECT_TRUE(same(own.read(), keys));
     EXPECT_TRUE(same(moved.read(), values));
+
+    EXPECT_TRUE(throws_with(
+        [&] {
+          Kohort::segmented_sort_by_key(wide_instance(), starts.view(), View<short>(own.data(), 900),
+                                        View<std::uint64_t>(moved.data(), 900), Kohort::Greater{});
+        },
+        "outside the 900 items"));
+    EXPECT_TRUE(same(own.read(), keys));
 
     Kohort::Workspace workspace(busy_instance());
     const Result fault;

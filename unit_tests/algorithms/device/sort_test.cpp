@@ -26,19 +26,25 @@ std::vector<Value> labels(std::size_t count) {
 
 /// `order` is the oracle's comparator, and `options` follow the Views in the call.
 template <class Value, class Space, class Key, class Order, class... Options>
-void expect_stable(const std::vector<Key>& keys, const Order& order, const Options&... options) {
+void expect_stable_on(const Space& space, const std::vector<Key>& keys, const Order& order,
+                      const Options&... options) {
   SCOPED_TRACE(keys.size());
   const auto expected = stable_order(keys, order);
   const Output<Key> own(keys, random_int(0, 1));
   if constexpr (std::is_void_v<Value>) {
-    Kohort::sort(busy_instance<Space>(), own.view(), options...);
+    Kohort::sort(space, own.view(), options...);
   } else {
     const auto values = labels<Value>(keys.size());
     const Output<Value> moved(values);
-    Kohort::sort_by_key(busy_instance<Space>(), own.view(), moved.view(), options...);
+    Kohort::sort_by_key(space, own.view(), moved.view(), options...);
     EXPECT_TRUE(same(moved.read(), gathered(values, expected)));
   }
   EXPECT_TRUE(same(own.read(), gathered(keys, expected)));
+}
+
+template <class Value, class Space, class... Rest>
+void expect_stable(const Rest&... rest) {
+  expect_stable_on<Value>(busy_instance<Space>(), rest...);
 }
 
 int long_sort() { return long_length(24, 20000); }
@@ -52,6 +58,41 @@ TEST(WholeRadixSort, OrdersKeysAndPairs) {
        {0, 1, 2, 300, 4096, 4097, int_tile - 1, int_tile, int_tile + 1, long_sort()}) {
     const auto keys = random_items<int>(length);
     expect_stable<void, MainSpace>(keys, std::less<>());
+    expect_stable<int, MainSpace>(keys, std::less<>());
+  }
+}
+
+TEST(WholeRadixSort, RanksShortViewsInOneToFourLevels) {
+  for (const int length : rank_sort_lengths(4))
+    expect_stable_on<int>(wide_instance(), random_ints(length, -length / 4, length / 4), std::less<>());
+  const auto low_bits_less = [](int a, int b) { return (a & 0x78) < (b & 0x78); };
+  for (const int length : rank_sort_lengths(1))
+    expect_stable_on<int>(wide_instance(), random_items<int>(length), low_bits_less, BitRange{3, 7});
+}
+
+// A few long runs of ties in the high bits escape the sample. Many make the sort take every pass.
+TEST(WholeRadixSort, SettlesTiesInTheHighBits) {
+  for (const int runs : {0, 1, 4, 60}) {
+    auto keys = random_items<int>(long_sort());
+    const auto places = random_permutation(long_sort());
+    for (int i = 0; i < runs * 100; ++i) {
+      // The first run begins the output, and the second crosses the end of the first window.
+      const auto high = static_cast<std::uint32_t>(i / 100 * (2016.0 / long_sort()) * 0x1p32 - i / 100 * 9e6 * 20000 / long_sort());
+      keys[places[i]] = static_cast<int>((high ^ 0x80000000U) & ~0xffU) | random_int(0, 50);
+    }
+    expect_stable<int, MainSpace>(keys, std::less<>());
+  }
+  auto reals = converted<double>(random_items<int>(long_sort() / 2));
+  for (int i = 1; i < std::ssize(reals); i += 3) reals[i] = reals[i - 1] + random_int(-1, 1) * 1e-4;
+  expect_stable<Bytes24, Narrow>(reals, std::greater<>(), Kohort::Greater{});
+  expect_stable<void, OneLane>(random_items<std::uint64_t>(long_sort()), std::less<>(), BitRange{0, 64});
+}
+
+TEST(WholeRadixSort, NoticesOneKeyOutOfOrder) {
+  const int length = long_sort() - 2;
+  for (const int at : {0, 1, 3, 4, 128, 512, 16384, length - 1}) {
+    auto keys = indices(length);
+    if (at != 0) std::swap(keys[at - 1], keys[at]);
     expect_stable<int, MainSpace>(keys, std::less<>());
   }
 }
@@ -134,6 +175,13 @@ TYPED_TEST(WholeMergeSort, IsStableAndComparesOnlyItems) {
   }
 }
 
+TYPED_TEST(WholeMergeSort, RanksShortViews) {
+  for (const int length : rank_sort_lengths(4)) {
+    expect_stable_on<int>(wide_instance<typename TypeParam::Space>(),
+                          marked_items<typename TypeParam::T>(length), Coarse{}, Coarse{});
+  }
+}
+
 struct CountingProbes {
   int point;
   int* probes;
@@ -162,7 +210,7 @@ TYPED_TEST(WholeMergeSort, MergeTakesTiesFromTheFirstInput) {
     return gathered(items, stable_order(items, Coarse{}));
   };
   for (const auto& [first, second] :
-       {std::pair(0, 0), {0, 7}, {9000, 0}, {1, 20000}, {13001, 9002}}) {
+       {std::pair(0, 0), {0, 7}, {9000, 0}, {1, 20000}, {13001, 9002}, {2 * long_length(sizeof(T) / 4, 10000), 7000}}) {
     const auto a = sorted(first);
     const auto b = sorted(second);
     std::vector<T> expected;
