@@ -44,19 +44,19 @@ template <class Space = MainSpace>
 Space wide_instance() {
 #ifdef KOHORT_TEST_EMULATOR
   auto settings = busy_instance<Space>().settings();
-  settings.concurrency = 16384;
+  settings.concurrency = 20000;
   return Space(settings);
 #else
   return Space();
 #endif
 }
 
-/// Both sides of each length at which a GPU's rank sort takes more levels, or gives way to a sort of
-/// this many passes.
+/// Both sides of each length at which a GPU's rank sort takes more levels, or gives way to a sort
+/// of this many passes.
 inline std::vector<int> rank_sort_lengths(int passes) {
-  const int most = std::clamp(wide_instance().concurrency() * passes / 8, 2048, 1 << 18);
+  const int most = std::clamp(wide_instance().concurrency() * passes / 8, 2048, 1 << 17);
   std::vector<int> lengths{33, most, most + 1};
-  for (int length = 1024; length < std::min(most, 32768); length *= 2)
+  for (int length = 1024; length < std::min(most, 65536); length *= 2)
     lengths.insert(lengths.end(), {length, length + 1});
   return lengths;
 }

@@ -119,10 +119,10 @@ TEST(WholeRowSums, AreFormedInTheOutputsType) {
   EXPECT_TRUE(same(sums.read(), {400, 0, 200 * 39998}));
 }
 
-// Rows of each number of lanes, on both sides of the length at which they are cut into pieces, and as
-// many as a team checks. On a GPU the last has more shares than one launch can count.
+// Rows of each number of lanes, on both sides of the length at which they are cut into pieces, and
+// as many as a team checks.
 TEST(WholeRowSums, TakeRowsOfAnyLength) {
-  std::vector<std::pair<int, int>> shapes{{4096, 2}, {4097, 2}, {9, 1024}, {9, 1025}, {3, 9000}};
+  std::vector<std::pair<int, int>> shapes{{4096, 2}, {4097, 2}, {9, 256}, {9, 257}, {3, 9000}};
   for (int length = 1; length < 400; length = length * 3 / 2 + 1) shapes.emplace_back(70, length);
   shapes.emplace_back(3, long_length(2, 10000));
   Kohort::Workspace workspace(busy_instance());
@@ -170,7 +170,8 @@ TEST(WholeRowOffsets, ThatAreBadAreReportedAndChangeNothing) {
 
     EXPECT_TRUE(throws_with(
         [&] {
-          Kohort::segmented_sort_by_key(wide_instance(), starts.view(), View<short>(own.data(), 900),
+          Kohort::segmented_sort_by_key(wide_instance(), starts.view(),
+                                        View<short>(own.data(), 900),
                                         View<std::uint64_t>(moved.data(), 900), Kohort::Greater{});
         },
         "outside the 900 items"));

@@ -64,10 +64,12 @@ TEST(WholeRadixSort, OrdersKeysAndPairs) {
 
 TEST(WholeRadixSort, RanksShortViewsInOneToFourLevels) {
   for (const int length : rank_sort_lengths(4))
-    expect_stable_on<int>(wide_instance(), random_ints(length, -length / 4, length / 4), std::less<>());
+    expect_stable_on<int>(wide_instance(), random_ints(length, -length / 4, length / 4),
+                          std::less<>());
   const auto low_bits_less = [](int a, int b) { return (a & 0x78) < (b & 0x78); };
   for (const int length : rank_sort_lengths(1))
-    expect_stable_on<int>(wide_instance(), random_items<int>(length), low_bits_less, BitRange{3, 7});
+    expect_stable_on<int>(wide_instance(), random_items<int>(length), low_bits_less,
+                          BitRange{3, 7});
 }
 
 // A few long runs of ties in the high bits escape the sample. Many make the sort take every pass.
@@ -77,7 +79,8 @@ TEST(WholeRadixSort, SettlesTiesInTheHighBits) {
     const auto places = random_permutation(long_sort());
     for (int i = 0; i < runs * 100; ++i) {
       // The first run begins the output, and the second crosses the end of the first window.
-      const auto high = static_cast<std::uint32_t>(i / 100 * (2016.0 / long_sort()) * 0x1p32 - i / 100 * 9e6 * 20000 / long_sort());
+      const auto high = static_cast<std::uint32_t>(i / 100 * (2016.0 / long_sort()) * 0x1p32 -
+                                                   i / 100 * 9e6 * 20000 / long_sort());
       keys[places[i]] = static_cast<int>((high ^ 0x80000000U) & ~0xffU) | random_int(0, 50);
     }
     expect_stable<int, MainSpace>(keys, std::less<>());
@@ -85,7 +88,8 @@ TEST(WholeRadixSort, SettlesTiesInTheHighBits) {
   auto reals = converted<double>(random_items<int>(long_sort() / 2));
   for (int i = 1; i < std::ssize(reals); i += 3) reals[i] = reals[i - 1] + random_int(-1, 1) * 1e-4;
   expect_stable<Bytes24, Narrow>(reals, std::greater<>(), Kohort::Greater{});
-  expect_stable<void, OneLane>(random_items<std::uint64_t>(long_sort()), std::less<>(), BitRange{0, 64});
+  expect_stable<void, OneLane>(random_items<std::uint64_t>(long_sort()), std::less<>(),
+                               BitRange{0, 64});
 }
 
 TEST(WholeRadixSort, NoticesOneKeyOutOfOrder) {
@@ -154,6 +158,11 @@ TEST(WholeRadixSort, UsesOnlyTheBitsGiven) {
   }
 }
 
+TEST(WholeRadixSort, SortsShortKeysInOneTileOrSeveral) {
+  for (const int length : {77, 5120, 5121})
+    expect_stable<void, MainSpace>(random_items<std::int8_t>(length), std::less<>());
+}
+
 TEST(WholeRadixSort, SortsAStridedViewOfBytesAndAnIndexRange) {
   auto items = random_items<std::int8_t>(2 * 20000);
   const Output<std::int8_t> own(items);
@@ -206,11 +215,17 @@ TEST(SearchInParts, FindsEveryPointAndProbesOnlyTheRange) {
 TYPED_TEST(WholeMergeSort, MergeTakesTiesFromTheFirstInput) {
   using T = typename TypeParam::T;
   const auto sorted = [](int length) {
-    const auto items = marked_items<T>(length);
-    return gathered(items, stable_order(items, Coarse{}));
+    std::vector<T> ranked[32], items;
+    for (const T& item : marked_items<T>(length)) ranked[Coarse::rank(item)].push_back(item);
+    for (const auto& ties : ranked) items.insert(items.end(), ties.begin(), ties.end());
+    return items;
   };
-  for (const auto& [first, second] :
-       {std::pair(0, 0), {0, 7}, {9000, 0}, {1, 20000}, {13001, 9002}, {2 * long_length(sizeof(T) / 4, 10000), 7000}}) {
+  for (const auto& [first, second] : {std::pair(0, 0),
+                                      {0, 7},
+                                      {9000, 0},
+                                      {1, 20000},
+                                      {13001, 9002},
+                                      {2 * long_length(sizeof(T) / 4, 10000), 7000}}) {
     const auto a = sorted(first);
     const auto b = sorted(second);
     std::vector<T> expected;

@@ -51,6 +51,7 @@ auto device_reduce(const Call& call, const T& initial, const Op& op, const Trans
 
 template <class Backend, class Predicate>
 struct OneIfPasses {
+  static constexpr bool gives_flags = true;
   Predicate predicate;
 
   template <class T>

@@ -5,6 +5,7 @@
 
 #include <Kohort/device/gpu/scratch_tile.hpp>
 #include <Kohort/device/gpu/tile_prefix.hpp>
+#include <Kohort/device/impl/mapped.hpp>
 #include <Kohort/device/impl/run_jobs.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
@@ -44,7 +45,8 @@ class GpuByKey {
       auto& shared = shared_of<Shared>(team);
       const std::int64_t tile = tile_prefix.join(team, shared.slots);
       const Span span = team.span(count, tile);
-      shared.values.fill(team, values, span, false);
+      constexpr bool counts = ListsRuns && std::is_same_v<Values, OnesCursor<T>>;
+      if constexpr (!counts) shared.values.fill(team, values, span, false);
       shared.keys.fill(team, keys, span);
       await_copies(team);
 
@@ -58,7 +60,8 @@ class GpuByKey {
       for_up_to<Plan::items>(own_count, [&](int i) {
         const bool begins = rule(own_keys, i, leads && i == 0);
         if (begins) heads |= 1U << i;
-        last_run = begins || i == 0 ? own[i] : static_cast<T>(join.op(last_run, own[i]));
+        const T value = counts ? static_cast<T>(read<Backend>(values, 0)) : own[i];
+        last_run = begins || i == 0 ? value : static_cast<T>(join.op(last_run, value));
         if constexpr (!Job::writes_items) own[i] = last_run;
       });
       const int threads = divide_up(span.count, Plan::items);

@@ -80,7 +80,7 @@ struct SlicedHistogramKernel {
   using Arrangement =
       std::conditional_t<Input::weighted, Striped, NaturalArrangement<Tiles::items, sizeof(Item)>>;
   using Plan = Kohort::Plan<Exec, Tiles, SharedStep<std::int64_t>,
-                            ResidentTeams<(!Input::weighted && sizeof(Item) >= 4 ? 2 : 0)>>;
+                            ResidentTeams<(Input::weighted || sizeof(Item) > 16 ? 0 : 2)>>;
   Input samples;
   Sums sums;
   ScratchArray<Local> scratch;
@@ -180,7 +180,7 @@ struct CachedHistogramKernel {
     if constexpr (log2_slots != 0) {
       const unsigned claim = static_cast<unsigned>(bin) + 1;
       const unsigned slot = claim * 0x9e3779b1U >> (32 - log2_slots);
-      unsigned owner = Kokkos::atomic_load(shared.owners + slot);
+      unsigned owner = *static_cast<volatile unsigned*>(shared.owners + slot);
       if (owner == 0 && bin < UINT32_MAX)
         owner = Kokkos::atomic_compare_exchange(shared.owners + slot, 0U, claim);
       if (bin < UINT32_MAX && (owner == 0 || owner == claim)) {

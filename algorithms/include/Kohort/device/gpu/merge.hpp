@@ -35,6 +35,15 @@ class GpuMerge {
     KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
       const auto team = Plan::team(member);
       const Span span = team.span(a_count + b_count);
+#ifndef X_ONCE
+      if (const int later = member.league_rank() + 512;
+          splits != nullptr && later + 1 < member.league_size()) {
+        const int from_a = clamp_count(splits[later + 1] - splits[later], Tiles::size);
+        prefetch_items(team, a.keys, {splits[later], from_a});
+        prefetch_items(team, b.keys,
+                       {std::int64_t{later} * Tiles::size - splits[later], Tiles::size - from_a});
+      }
+#endif
       merge_tile<Key, Value, false>(team, a, a_count, b, b_count, span,
                                     splits == nullptr ? nullptr : splits + member.league_rank(),
                                     destination + span.offset, compare);

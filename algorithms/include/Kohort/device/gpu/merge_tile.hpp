@@ -118,6 +118,8 @@ KOHORT_IMPL_FUNCTION Stretch merge_tile(const Team& team, const A& a, std::int64
                            };
 
   auto* staged_keys = reinterpret_cast<Key*>(shared.bytes);
+  prefetch_items(team, a.values, {a_first, from_a});
+  prefetch_items(team, b.values, {b_first, from_b});
   const Starts at = fetch(staged_keys, a.keys, b.keys);
   if (from_a == 0 || from_b == 0) {
     copy_out(team, staged_keys + (from_a == 0 ? at.b : at.a), to.keys, span.count);

@@ -24,7 +24,8 @@ struct KeyFindings {
   static_assert(words <= Zeros::status_words);
   std::uint64_t* totals;
 
-  /// Of the sample's pairs that agree in all digits from this pass's on, but not in the one before.
+  /// The sample's keys whose nearest partner agrees in all digits from this pass's on, but not in
+  /// the one before.
   KOHORT_IMPL_FUNCTION std::uint64_t* ties(int pass) const {
     return totals + Passes::most * Passes::digits + pass;
   }
@@ -48,7 +49,8 @@ struct CountDigitsKernel {
   // Every team's counts meet on the same few lines in the end, so few large teams are faster.
   static constexpr int threads = Backend::architecture.team_threads;
   struct Sample {
-    Bits probes[threads];
+    /// The first half comes twice.
+    Bits probes[threads + threads / 2];
     int ties[Passes::most + 1][columns];
   };
   union Shared {
@@ -61,6 +63,7 @@ struct CountDigitsKernel {
   Origin origin;
   std::int64_t count;
   Passes passes;
+  int least_saved;
   Zeros* zeros;
   /// The passes' states, which this clears.
   std::uint64_t* states;
@@ -79,7 +82,9 @@ struct CountDigitsKernel {
     for (std::int64_t i = std::int64_t{member.league_rank()} * threads + team.rank();
          i < state_words; i += std::int64_t{member.league_size()} * threads)
       states[i] = 0;
-    if constexpr (may_settle) sample_ties(team, shared.sample, findings);
+    if constexpr (may_settle) {
+      if (is_sampled()) sample_ties(team, shared.sample, findings);
+    }
     count_digits(team, shared.counts[0], findings);
     if (!is_last_to_arrive(team, &zeros->arrivals, shared.arrival)) return;
 
@@ -90,6 +95,9 @@ struct CountDigitsKernel {
     team.barrier();
     for (int i = team.rank(); i < Findings::words; i += threads) findings.totals[i] = 0;
   }
+
+  /// A View for which one pass would do gets a rank sort.
+  KOHORT_IMPL_FUNCTION bool is_sampled() const { return passes.count() >= 3 + least_saved; }
 
   /// The keys that each thread compares its own random one with.
   KOHORT_IMPL_FUNCTION int partners(int teams) const {
@@ -110,14 +118,16 @@ struct CountDigitsKernel {
     for (int left = partners(team.member().league_size()); left > 0; left -= round) {
       const Bits own = order.probe(origin.items[seam_hash(left, seed) % count]);
       sample.probes[team.rank()] = own;
+      if (team.rank() < threads / 2) sample.probes[threads + team.rank()] = own;
       team.barrier();
-      for (int distance = 1; distance <= smaller(left, round); ++distance) {
-        const Bits apart = (own ^ sample.probes[(team.rank() + distance) % unsigned{threads}]) >>
-                           passes.bits().first;
-        const unsigned differing = apart == 0 ? 0 : highest_bit(apart) + Passes::digit_bits;
-        Backend::increment(
-            &sample.ties[differing / Passes::digit_bits][team.rank() % unsigned{columns}]);
-      }
+      // Only a few ties in all are too many, so those of one key may count as one.
+      Bits apart = ~Bits{0};
+      for (int distance = smaller(left, round); distance > 0; --distance)
+        apart = smaller(apart, own ^ sample.probes[team.rank() + distance]);
+      apart >>= passes.bits().first;
+      const unsigned differing = apart == 0 ? 0 : highest_bit(apart) + Passes::digit_bits;
+      Backend::increment(
+          &sample.ties[differing / Passes::digit_bits][team.rank() % unsigned{columns}]);
       team.barrier();
     }
     if (team.rank() < passes.count()) {
@@ -137,7 +147,7 @@ struct CountDigitsKernel {
     const auto probe_at = [&](std::int64_t index) {
       return order.probe(origin.key_of(read<Backend>(origin.items, smaller(index, count - 1))));
     };
-    const int period = floor_power_of_two(2 * passes.count() - 1);
+    const unsigned period = floor_power_of_two(2 * passes.count() - 1);
     const Bits reference = probe_at(0);
     for (int i = team.rank(); i < Passes::digits * columns; i += threads) counts[i] = 0;
     team.barrier();
@@ -161,13 +171,15 @@ struct CountDigitsKernel {
         });
       }
       KOHORT_IMPL_NO_UNROLL
-      for (int turn = 0; turn < period; ++turn) {
-        const int column = (team.rank() + turn) % columns;
-        const int pass = column & (period - 1);
-        if (pass >= passes.count()) continue;
-        const auto digit = passes.template digit<Order>(pass);
-        for_each_index(
-            keys, [&](int i) { Backend::increment(counts + digit(keys[i]) * columns + column); });
+      for (unsigned turn = team.rank(); turn < team.rank() + period; ++turn) {
+        // Columns beyond the last pass are never read.
+        const unsigned shift =
+            (passes.bits().first + (turn & (period - 1)) * Passes::digit_bits) % (8 * sizeof(Bits));
+        int* column = Backend::unhoisted(static_cast<int>(turn % columns)) + counts;
+        for_each_index(keys, [&](int i) {
+          const auto digit = static_cast<unsigned>(order.probe(keys[i]) >> shift) % Passes::digits;
+          Backend::increment(column + digit * columns);
+        });
       }
     };
     const std::int64_t step = std::int64_t{team.member().league_size()} * Plan::tile_size;
@@ -180,7 +192,7 @@ struct CountDigitsKernel {
     for (int i = team.rank(); i < passes.count() * Passes::digits; i += threads) {
       const int* row = counts + i % Passes::digits * columns;
       std::uint64_t total = 0;
-      for (int turn = 0; turn < columns; turn += period)
+      for (unsigned turn = 0; turn < columns; turn += period)
         total += row[(i * period + turn) % columns + i / Passes::digits];
       if (total != 0) Kokkos::atomic_add(findings.totals + i, total);
     }
@@ -208,14 +220,14 @@ struct CountDigitsKernel {
       const double pairs = static_cast<double>(teams) * threads * partners(teams);
       double ties = 0;
       KOHORT_IMPL_NO_UNROLL
-      for (int pass = 0; pass < passes.count(); ++pass) {
+      for (int pass = 0; is_sampled() && pass < passes.count(); ++pass) {
         ties += static_cast<double>(*findings.ties(pass));
         const unsigned high = needed >> pass << pass;
         const int unsettled = passes.template digit<Order>(pass).shift;
         // Settling costs a pass if each key has about five ties besides itself. It also brings the
         // items home.
         const int saved = count_bits(needed ^ high);
-        if (saved != 0 && count_bits(high) % 2 != 0 && (high >> pass & 1U) != 0 &&
+        if (saved >= least_saved && count_bits(high) % 2 != 0 && (high >> pass & 1U) != 0 &&
             unsettled + settle_position_bits <= static_cast<int>(8 * sizeof(Bits)) &&
             ties * static_cast<double>(count) <= pairs * smaller(5 * saved + 1, 14))
           passes.choose(high, unsettled);

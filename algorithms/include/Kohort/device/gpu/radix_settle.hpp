@@ -69,20 +69,26 @@ struct SettleKernel {
     const std::int64_t offset = larger<std::int64_t>(own.offset - margin, 0);
     const auto skipped = static_cast<int>(own.offset - offset);
     const auto from = spare + offset;
-    const auto keys =
-        load<Striped, Direct>(team, spare.keys, Span{offset, clamp_count(count - offset, window)});
+    const int last = clamp_count(count - offset, window) - 1;
+    const Bits settled = order.mask & ~low_bits<Bits>(unsettled);
+    // Beyond the last key, the window has it again, as runs of one.
+    auto keys = team.template tile<Key, Striped>();
+    for_each_index(keys, [&](int i) { keys[i] = from.keys[smaller(keys.position(i), last)]; });
     prefetch_items(team, spare.values, own);
-    team.barrier();
-    KOHORT_IMPL_UNROLL
-    for (int i = 0; i < Plan::items; ++i) {
+    unsigned heads = 0;
+    for_each_index(keys, [&](int i) {
       const int at = keys.position(i);
-      const Bits probe = order.probe(keys[i]);
-      const bool follows =
-          keys.valid(i) && at != 0 && (order.probe(from.keys[at - 1]) ^ probe) >> unsettled == 0;
-      const auto heads = static_cast<Mask>(group.ballot(!follows));
-      if (group.elect()) shared.heads[at / unsigned{width}] = heads;
-      shared.probes[at] = probe << (8 * sizeof(Bits) - unsettled) | at;
-    }
+      const Key before = from.keys[clamp_count(at - 1, last)];
+      const Bits apart = (ordered_bits<Order>(before) ^ ordered_bits<Order>(keys[i])) & settled;
+      heads |= (apart != 0) | (at > last) | (at == 0) ? 1U << i : 0;
+    });
+    team.barrier();
+    for_each_index(keys, [&](int i) {
+      const unsigned at = keys.position(i);
+      const auto row = static_cast<Mask>(group.ballot((heads >> i & 1U) != 0));
+      if (group.elect()) shared.heads[at / width] = row;
+      shared.probes[at] = order.probe(keys[i]) << (8 * sizeof(Bits) - unsettled) | at;
+    });
     team.barrier();
     for_each_index(keys, [&](int i) KOHORT_IMPL_INLINE_LAMBDA {
       const int at = keys.position(i);

@@ -6,6 +6,7 @@
 #include <Kohort/device/gpu/radix_count.hpp>
 #include <Kohort/device/gpu/radix_sweep.hpp>
 #include <Kohort/device/gpu/rank_sort.hpp>
+#include <Kohort/tile/radix_sort.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -30,7 +31,7 @@ class GpuRadixSweeps {
     const Passes passes(m_words + state_words(), bits);
     launch_looping<1>(m_context, "count", m_count,
                       CountDigitsKernel<Exec, Order, Origin, Passes>{
-                          origin, m_count, passes, m_context.zeros, m_words,
+                          origin, m_count, passes, least_saved(), m_context.zeros, m_words,
                           Sweep::looks_back ? state_words() : 0});
     for (int pass = 0; pass < passes.count(); ++pass) {
       const Sweep sweep{origin, home, spare, m_count, passes, m_words, pass, bundle_tiles()};
@@ -39,12 +40,23 @@ class GpuRadixSweeps {
                      CountBundlesKernel<Exec, Order, Sweep>{sweep});
         launch_teams(m_context, "prefixes", Passes::digits, ScanBundlesKernel<Exec, Sweep>{sweep});
       }
+#ifdef X_ONCE
       launch_teams(m_context, "pass", m_tiles, sweep);
+#else
+      const std::int64_t wave = teams_that_fill(m_context, Tiles::threads);
+      launch_teams(m_context, "pass", Sweep::looks_back ? smaller(m_tiles, wave) : m_tiles, sweep);
+#endif
     }
     return passes;
   }
 
  private:
+  /// The passes that settling must save. It takes as long as a pass of short items on a busy
+  /// device.
+  int least_saved() const {
+    return Data::bytes > 8 || m_count <= 4 * std::int64_t{m_context.exec.concurrency()} ? 1 : 2;
+  }
+
   /// The bundles fill the device once, and their counts fit an int.
   int bundle_tiles() const {
     if (!is_multi_pass<BackendFor<Exec>>) return 0;
@@ -60,6 +72,26 @@ class GpuRadixSweeps {
   std::uint64_t* m_words;
 };
 
+/// Sorts a View that fits one tile. For keys of one or two passes that is quicker than ranking
+/// them.
+template <class Exec, class Order, class Data>
+struct OneTileSortKernel {
+  using Plan =
+      Kohort::Plan<Exec, Shape<smaller(512, BackendFor<Exec>::architecture.team_threads), 10>,
+                   RadixSort<typename Data::Key>>;
+  Data data;
+  int count;
+  BitRange bits;
+
+  KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
+    const auto team = Plan::team(member);
+    auto keys = load<SubgroupStriped<1>, Direct>(team, data.keys, Span{0, count});
+    NoValues none;
+    radix_sort_tiles<Order>(team, keys, none, bits);
+    store<Direct>(team, keys, data.keys, Span{0, count});
+  }
+};
+
 template <class Exec, class Order, class Data>
 class GpuRadixSort {
   using Key = typename Data::Key;
@@ -73,6 +105,11 @@ class GpuRadixSort {
         m_spare(take_spare<Data>(arena, count)) {}
 
   void run(const Data& data, const BitRange& bits) const {
+    if constexpr (sizeof(Key) <= 2 && !has_values<typename Data::Value>) {
+      using OneTile = OneTileSortKernel<Exec, Order, Data>;
+      if (m_count <= OneTile::Plan::tile_size)
+        return launch_teams(m_context, "tile", 1, OneTile{data, static_cast<int>(m_count), bits});
+    }
     if (suits_rank_sort(m_context, m_count, divide_up(bits.last - bits.first, 8)))
       return rank_sort(m_context, data, m_spare, m_count, InRadixOrder<Order, Key>(bits));
     const auto passes = m_sweeps.run(AtHome<decltype(data.keys)>{data.keys}, data, m_spare, bits);

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// One pass of the single-sweep radix sort. A team ranks its tile by the digit and orders it in
-// scratch. One thread for each digit then looks back through the earlier tiles' counts, to learn
-// where the tile's keys of that digit go. Where no team may wait, it reads that from TileStarts.
+// One pass of the single-sweep radix sort. Teams take tile after tile, so that a pass that is not
+// made costs few of them. A team ranks its tile by the digit and orders it in scratch. One thread
+// for each digit then looks back through the earlier tiles' counts, to learn where the tile's keys
+// of that digit go. Where no team may wait, it reads that from TileStarts.
 
 #include <Kohort/device/gpu/radix_starts.hpp>
 
@@ -14,7 +15,11 @@ struct SweepShape {
   using Key = typename Data::Key;
   using Value = typename Data::Value;
   /// Larger values do not pass through scratch: their positions in the tile do.
+#ifdef X_STAGE
+  static constexpr bool stages_values = sizeof(Value) <= 16;
+#else
   static constexpr bool stages_values = sizeof(Value) <= 8;
+#endif
   using Payload = std::conditional_t<stages_values, Value, int>;
   static constexpr std::size_t widest = largest<sizeof(Key), sizeof(Payload)>;
 
@@ -26,11 +31,18 @@ struct SweepShape {
       smaller(Backend::width >= 32 ? wanted.threads : 256, Backend::architecture.team_threads);
   /// What the digits' shifts leave for the tile.
   static constexpr int room = Backend::architecture.team_scratch - 257 * 8 - 32;
+  /// Large values wait in the cache between their reads, so they get short tiles too.
+  static constexpr std::size_t item_bytes = widest >= 8 || !stages_values ? 8 : 4;
+  /// Short tiles leave registers for more teams.
+  static constexpr int teams =
+      Data::bytes == 1
+          ? 1
+          : KOHORT_TUNED_GPU_SORT_TEAMS * (item_bytes == 8 && sizeof(Value) <= 32 ? 3 : 2) / 2;
   // Single bytes need a long tile to keep the tiles' counts within 15% of the data.
   static constexpr int items =
       Data::bytes == 1
           ? 40
-          : odd_floor(smaller(wanted.items * 4, room / threads) / larger<std::size_t>(widest, 4));
+          : odd_floor(smaller(wanted.items * 4, room / threads) / larger(widest, item_bytes));
   static constexpr int size = threads * items;
   using Ranker = DigitRanker<Backend, threads, items>;
   using Passes = RadixPasses<Key, Ranker::bits>;
@@ -58,7 +70,7 @@ struct SweepKernel {
     std::int64_t tile;
   };
   using Plan = Kohort::Plan<Exec, Shape<Tiles::threads, items>, SharedStep<Shared>,
-                            ResidentTeams<(Data::bytes == 1 ? 1 : KOHORT_TUNED_GPU_SORT_TEAMS)>>;
+                            ResidentTeams<Tiles::teams>>;
 
   Origin origin;
   Data data;
@@ -101,20 +113,31 @@ struct SweepKernel {
     const bool in_spare = starts_in_spare(made);
     const Data from = in_spare ? spare : data;
     const Data to = in_spare ? data : spare;
-    std::int64_t tile = member.league_rank();
-    if constexpr (looks_back) {
-      // Tickets mostly follow league ranks. A wrong guess has served a neighbour.
-      reads_origin(made) ? prefetch_items(team, origin.items, team.span(count))
-                         : prefetch_items(team, from.keys, team.span(count));
-      tile = take_ticket(team, passes.tickets(pass), shared.tile);
-      if (tile == 0) find_digit_starts(team, shared);
-    }
-    const Span span = team.span(count, tile);
-    if (span.count == Plan::tile_size) {
-      sweep(team, shared, tile, FullSpan{span.offset}, made, from, to);
-    } else {
-      sweep(team, shared, tile, span, made, from, to);
-    }
+    const auto tiles = static_cast<int>(Plan::tiles(count));
+    const auto prefetch = [&](int tile) KOHORT_IMPL_INLINE_LAMBDA {
+      reads_origin(made) ? prefetch_items(team, origin.items, team.span(count, tile))
+                         : prefetch_items(team, from.keys, team.span(count, tile));
+    };
+    // The first tickets mostly follow league ranks. A wrong guess has served a neighbour.
+    int tile = member.league_rank();
+    if (looks_back) prefetch(tile);
+    KOHORT_IMPL_NO_UNROLL
+    do {
+      if constexpr (looks_back) {
+        tile = static_cast<int>(take_ticket(team, passes.tickets(pass), shared.tile));
+        if (tile >= tiles) return;
+#ifndef X_ONCE
+        prefetch(tile + member.league_size() / 2);
+#endif
+        if (tile == 0) find_digit_starts(team, shared);
+      }
+      const Span span = team.span(count, tile);
+      if (span.count == Plan::tile_size) {
+        sweep(team, shared, tile, FullSpan{span.offset}, made, from, to);
+      } else {
+        sweep(team, shared, tile, span, made, from, to);
+      }
+    } while (looks_back && tiles > member.league_size());
   }
 
   template <class Team, class Place>
@@ -197,7 +220,7 @@ struct SweepKernel {
   template <class Places, class Values, class Target>
   KOHORT_IMPL_FUNCTION static void gather_values(const Places& places, const Values& values,
                                                  const int* sources, const Target& target) {
-    constexpr int batch = clamp_count(128 / sizeof(Value), 7) + (sizeof(Value) > 128 ? 1 : 0);
+    constexpr int batch = clamp_count(95 / sizeof(Value), 7) + 1;
     KOHORT_IMPL_UNROLL
     for (int first = 0; first < items; first += batch) {
       UninitializedArray<Value, batch> held;

@@ -14,8 +14,10 @@ struct RankShares {
   static constexpr int threads = 256;
   static constexpr int most_items = 128;
   /// A team's items.
-  int log2_items;
+  int log2_items = 7;
 
+  RankShares() = default;
+  /// With as many threads to an item as the device can spare.
   template <class Exec>
   RankShares(const Context<Exec>& context, std::int64_t count) : log2_items(5) {
     while (items() < most_items && count * parts() > context.exec.concurrency()) ++log2_items;

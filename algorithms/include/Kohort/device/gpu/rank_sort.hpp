@@ -180,7 +180,7 @@ inline constexpr bool can_rank_sort = sizeof(Key) <= 64;
 template <class Exec>
 bool suits_rank_sort(const Context<Exec>& context, std::int64_t count, int passes) {
   return count <=
-         smaller<std::int64_t>(std::int64_t{context.exec.concurrency()} * passes / 8, 1 << 18);
+         smaller<std::int64_t>(std::int64_t{context.exec.concurrency()} * passes / 8, 1 << 17);
 }
 
 /// The last team copies a single level's result home. Otherwise the levels are two or four.
@@ -189,15 +189,16 @@ void rank_sort(const Context<Exec>& context, const Data& data, const Data& spare
                std::int64_t length, const Order& order, const Rows& rows = {}) {
   using Kernel = RankLevelKernel<Exec, Data, Order, Rows>;
   const auto count = static_cast<int>(length);
-  const RankShares shares(context, count);
-  // Counting takes as long as a launch at about 64 comparisons for each thread of the device.
+  // Counting takes as long as two launches at about 128 comparisons for each thread of the device.
   const int counted =
-      smaller(larger(floor_power_of_two(std::size_t{64} * context.exec.concurrency() / count),
+      smaller(larger(floor_power_of_two(std::size_t{128} * context.exec.concurrency() / count),
                      RankShares::most_items),
               Kernel::most_counted);
-  const int levels = count <= counted ? 1 : (count <= 16 * counted ? 2 : 4);
+  const int levels = count <= counted ? 1 : (count <= 32 * counted ? 2 : 4);
+  // Four levels have up to eight runs to a group, which two threads search in one go.
+  const RankShares shares = levels == 4 ? RankShares() : RankShares(context, count);
   int group = levels == 1 ? counted : RankShares::most_items;
-  while (levels == 2 && 16 * group < count) group *= 2;
+  while (group < counted && group * (levels == 2 ? 16 : 512) < count) group *= 2;
   int ways = 1;
   while (group * (levels == 4 ? ways * ways * ways : ways) < count) ++ways;
 

@@ -98,6 +98,11 @@ class GpuReduce {
                                           const Stretch& items) const {
       Sum sum;
       const auto add_tile = [&](std::int64_t offset, int length) KOHORT_IMPL_INLINE_LAMBDA {
+        if constexpr (!is_commutative<Op, T> && decltype(Terms::a)::in_memory) {
+          // No load is under way while the lanes meet.
+          const std::int64_t next = offset + Places::size + thread * Plan::items;
+          if (next < items.end) Backend::prefetch(&terms.a[next]);
+        }
         const Sum own = reduce_tile(thread, offset, length);
         if constexpr (is_commutative<Op, T>) {
           sum.add(own, op);
@@ -135,6 +140,10 @@ class GpuReduce {
           if (i != 0) op.add_in_order(best, item(i));
         });
         return {moved_by(best, offset + a.position(0)), a.valid(0)};
+      } else if constexpr (requires { terms.transform.gives_flags; }) {
+        return Sum(reduce_own<int>(
+                       a, [&](int i) { return terms.of(0, a[i]); }, op)
+                       .value());
       } else {
         return reduce_own<T>(
             a, [&](int i) { return terms.of(0, a[i]); }, op);

@@ -12,7 +12,6 @@
 #include <Kohort/device/impl/row_path.hpp>
 #include <Kohort/impl/updates.hpp>
 #include <Kohort/subgroup_scan.hpp>
-#include <Kohort/thread/search.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -25,47 +24,17 @@ class GpuSegmentedReduce {
 
  public:
   struct Shares {
-    std::int64_t count;
-    /// Each has 2^`log2_steps` steps.
-    int log2_steps;
-    /// The first row that begins in each share or later. If null, the rows are few and unchecked.
-    std::int64_t* first_rows;
+    int count;
+    /// In each share.
+    std::int64_t steps;
     /// Each share's piece of a long row that began before it.
     T* pieces;
     /// At a long row's first piece, how many are done. They start and end as zeros.
     std::uint64_t* done;
 
-    KOHORT_IMPL_FUNCTION std::int64_t first_step(std::int64_t share) const {
-      return share << log2_steps;
-    }
+    KOHORT_IMPL_FUNCTION std::int64_t first_step(std::int64_t share) const { return share * steps; }
     KOHORT_IMPL_FUNCTION bool is_long(const Stretch& row) const {
-      return row.end - row.begin > first_step(4);
-    }
-  };
-
-  /// The first indices each prepare a share. The others check a few rows.
-  template <class Offsets>
-  struct Prepare {
-    static constexpr int rows_each = 4;
-    Offsets rows;
-    Shares shares;
-
-    KOHORT_IMPL_FUNCTION void operator()(std::int64_t i) const {
-      if (i < shares.count) {
-        shares.done[i] = 0;
-        shares.first_rows[i] = partition_point<std::int64_t, 4>(
-            0, rows.rows,
-            [&](std::int64_t row) { return steps_before(rows, row) < shares.first_step(i); });
-        return;
-      }
-      const std::int64_t first = (i - shares.count) * rows_each;
-      bool are_valid = true;
-      KOHORT_IMPL_UNROLL
-      for (int row = 0; row < rows_each; ++row)
-        are_valid &= rows.is_valid(rows[smaller(first + row, rows.rows - 1)]);
-      KOHORT_IMPL_NO_UNROLL
-      for (auto row = first; !are_valid && row < smaller(first + rows_each, rows.rows); ++row)
-        rows(row);
+      return row.end - row.begin > larger<std::int64_t>(steps, 256);
     }
   };
 
@@ -73,7 +42,7 @@ class GpuSegmentedReduce {
   struct Kernel {
     using Plan =
         Kohort::Plan<Exec, Shape<threads, 1>, SharedStep<SubgroupSlots<Backend, threads, int>>,
-                     ResidentTeams<(sizeof(T) <= 8 ? 5 : 0)>>;
+                     ResidentTeams<(sizeof(T) <= 32 ? 4 : 0)>>;
     Offsets rows;
     Shares shares;
     Source source;
@@ -85,14 +54,12 @@ class GpuSegmentedReduce {
       require_callable<Backend, const Op, const T, const T>();
       const auto team = Plan::team(member);
       const auto group = team.subgroup();
-      if (shares.first_rows == nullptr ? !check_few_rows(team, rows) : rows.faults.any()) return;
-      const std::int64_t share = std::int64_t{member.league_rank()} * team.subgroups + group.id();
+      if (!rows_are_valid(team, rows)) return;
+      const int share = member.league_rank() * team.subgroups + group.id();
       if (share >= shares.count) return;
-      const std::int64_t first = shares.first_rows != nullptr
-                                     ? shares.first_rows[share]
-                                     : search_together(group, 0, rows.rows, [&](std::int64_t row) {
-                                         return steps_before(rows, row) < shares.first_step(share);
-                                       });
+      const std::int64_t first = search_together(group, 0, rows.rows, [&](std::int64_t row) {
+        return steps_before(rows, row) < shares.first_step(share);
+      });
       if (first != 0) reduce_piece(group, share, first - 1);
       reduce_rows(group, first, rows.start(0) + shares.first_step(share + 1));
     }
@@ -121,7 +88,14 @@ class GpuSegmentedReduce {
         if (taken == 0) return;
         if (taken == width) next = lanes_row(first + width);
         const int length = takes ? static_cast<int>(own.end - own.begin) : 0;
-        const int log2_lanes = log2_lanes_for(reduce(group, length), taken);
+        const int items = reduce(group, length);
+        const int log2_lanes = log2_lanes_for(items, taken);
+        if (log2_lanes == 0) {
+          if (taken == width) prefetch_after(group, group.broadcast(own.end, width - 1), items);
+          const Sum sum = sum_in_lanes<T>(group, 1, source + own.begin, length, op);
+          if (takes) deliver(row, sum);
+          continue;
+        }
         KOHORT_IMPL_NO_UNROLL
         for (int done = 0; done < taken; done += width >> log2_lanes) {
           const int holder = done + (group.lane() >> log2_lanes);
@@ -131,6 +105,17 @@ class GpuSegmentedReduce {
           if (holder < taken && group.lane() % (1U << log2_lanes) == 0)
             deliver(first + holder, sum);
         }
+      }
+    }
+
+    /// Starts to fetch the next rows' items, if they are about as many as the last ones'.
+    template <class Group>
+    KOHORT_IMPL_FUNCTION void prefetch_after([[maybe_unused]] const Group& group,
+                                             [[maybe_unused]] std::int64_t first,
+                                             [[maybe_unused]] int items) const {
+      if constexpr (Source::in_memory) {
+        const int at = group.lane() * larger<int>(128 / sizeof(*source.first), 1);
+        if (at < 2 * items && first + at < rows.count) Backend::prefetch(&source[first + at]);
       }
     }
 
@@ -146,10 +131,11 @@ class GpuSegmentedReduce {
     KOHORT_IMPL_FUNCTION void reduce_piece(const Group& group, std::int64_t share,
                                            std::int64_t row) const {
       const Stretch items = rows[row];
+      if (!shares.is_long(items)) return;
       const std::int64_t step_to_item = rows.start(0) - row;
-      const std::int64_t first = ((items.begin - step_to_item) >> shares.log2_steps) + 1;
-      const std::int64_t last = (items.end - 1 - step_to_item) >> shares.log2_steps;
-      if (!shares.is_long(items) || share > last) return;
+      const std::int64_t first = (items.begin - step_to_item) / shares.steps + 1;
+      const std::int64_t last = (items.end - 1 - step_to_item) / shares.steps;
+      if (share > last) return;
       const std::int64_t begin =
           share == first ? items.begin : shares.first_step(share) + step_to_item;
       const std::int64_t end = smaller(shares.first_step(share + 1) + step_to_item, items.end);
@@ -174,35 +160,38 @@ class GpuSegmentedReduce {
 
   GpuSegmentedReduce(const Context<Exec>& context, Arena& arena, std::int64_t rows,
                      std::int64_t count)
-      : m_context(context), m_shares{0, 8, nullptr, nullptr, context.zeros->status} {
-    // Short shares spread a small job over the device, and long ones spare a large job searches.
-    const auto shares = [&] { return divide_up(rows + count, m_shares.first_step(1)); };
-    while (m_shares.log2_steps < 11 && shares() > Zeros::status_words) ++m_shares.log2_steps;
-    m_shares.count = shares();
+      : m_context(context) {
+    m_shares.steps = steps_each(rows + count);
+    m_shares.count = static_cast<int>(divide_up(rows + count, m_shares.steps));
     m_shares.pieces = arena.take<T>(m_shares.count);
-    m_prepares = rows > few_rows || m_shares.count > Zeros::status_words;
-    if (!m_prepares) return;
-    m_shares.first_rows = arena.take<std::int64_t>(m_shares.count);
-    m_shares.done = arena.take<std::uint64_t>(m_shares.count);
+    m_shares.done =
+        fits_zeros() ? context.zeros->status : arena.take<std::uint64_t>(m_shares.count);
   }
 
   template <class Offsets, class Source, class Destination>
   void run(const Offsets& rows, const Source& source, const Destination& destination,
            const T& initial, const Op& op) const {
-    if (m_prepares) {
-      each_index(m_context, "rows",
-                 m_shares.count + divide_up(rows.rows, Prepare<Offsets>::rows_each),
-                 Prepare<Offsets>{rows, m_shares});
-    }
+    if (!fits_zeros()) set_to_zero(m_context, m_shares.done, m_shares.count);
+    check_many_rows(m_context, rows);
     launch_teams(
         m_context, "reduce", divide_up(m_shares.count, threads / width),
         Kernel<Offsets, Source, Destination>{rows, m_shares, source, destination, initial, op});
   }
 
  private:
+  /// A large device runs 4,096 subgroups at once, or as many lanes in narrower ones.
+  static std::int64_t steps_each(std::int64_t steps) {
+    constexpr int most = Zeros::status_words;
+    const std::int64_t narrow =
+        larger<std::int64_t>(divide_up(steps, most * larger(32 / width, 1)), 2048);
+    return larger<std::int64_t>(
+        smaller(divide_up(steps, most), smaller<std::int64_t>(narrow, 1 << 28)), 64);
+  }
+
+  bool fits_zeros() const { return m_shares.count <= Zeros::status_words; }
+
   const Context<Exec>& m_context;
-  Shares m_shares;
-  bool m_prepares = false;
+  Shares m_shares{};
 };
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

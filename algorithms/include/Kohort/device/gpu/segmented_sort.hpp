@@ -14,6 +14,7 @@ template <class Offsets, int LongestShort, int TileSize>
 struct LongRows {
   /// A list entry is a row, above the index of one of its tiles.
   static constexpr unsigned index_bits = 26;
+  static constexpr int rows_each = 8;
   Offsets rows;
   /// The number of tiles, and the longest row's length.
   std::int64_t* totals;
@@ -31,12 +32,42 @@ struct LongRows {
             static_cast<std::int64_t>(entry & low_bits<std::uint64_t>(index_bits))};
   }
 
-  KOHORT_IMPL_FUNCTION void operator()(std::int64_t row) const {
+  /// Takes a few rows, whose starts mostly share a word of the bitmap.
+  KOHORT_IMPL_FUNCTION void operator()(std::int64_t index) const {
+    std::int64_t starts[rows_each + 1];
+    KOHORT_IMPL_UNROLL
+    for (int i = 0; i <= rows_each; ++i)
+      starts[i] = rows.start(smaller(index * rows_each + i, rows.rows));
+    bool are_short = true;
+    KOHORT_IMPL_UNROLL
+    for (int i = 0; i < rows_each; ++i) {
+      are_short &=
+          rows.is_valid({starts[i], starts[i + 1]}) && starts[i + 1] - starts[i] <= LongestShort;
+    }
+    KOHORT_IMPL_NO_UNROLL
+    for (auto row = index * rows_each;
+         !are_short && row < smaller((index + 1) * rows_each, rows.rows); ++row) {
+      if (!rows.check(row, rows[row])) return;
+      list_if_long(row);
+    }
+    std::uint32_t bits = 0;
+    KOHORT_IMPL_UNROLL
+    for (int i = 0; i <= rows_each; ++i) {
+      const auto start = static_cast<std::uint64_t>(starts[i]);
+      bits |= 1U << start % bitmap_word;
+      if (i != rows_each &&
+          static_cast<std::uint64_t>(starts[smaller(i + 1, rows_each)]) / bitmap_word ==
+              start / bitmap_word)
+        continue;
+      // Rows that are all empty leave their start to the others.
+      if (starts[0] != starts[rows_each]) Kokkos::atomic_or(bitmap + start / bitmap_word, bits);
+      bits = 0;
+    }
+  }
+
+  KOHORT_IMPL_FUNCTION void list_if_long(std::int64_t row) const {
     const Stretch items = rows[row];
     const std::int64_t length = items.end - items.begin;
-    if (!rows.check(row, items)) return;
-    if (length != 0) mark(items.begin);
-    if (row == rows.rows - 1) mark(items.end);
     if (length <= LongestShort) return;
     const std::int64_t own = divide_up(length, TileSize);
     const std::int64_t first = Kokkos::atomic_fetch_add(totals, own);
@@ -46,10 +77,6 @@ struct LongRows {
       list[first + i] =
           static_cast<std::uint64_t>(row) << index_bits | static_cast<std::uint64_t>(i);
     }
-  }
-
-  KOHORT_IMPL_FUNCTION void mark(std::int64_t start) const {
-    Kohort::atomic_or(bitmap + start / bitmap_word, 1U << start % bitmap_word);
   }
 };
 
@@ -85,7 +112,7 @@ class GpuSegmentedSort {
     auto* bitmap = reinterpret_cast<std::uint32_t*>(m_zeroed + 4);
     const Long long_rows{rows, m_zeroed, bitmap, m_list, m_most_tiles};
     set_to_zero(m_context, m_zeroed, zeroed_words());
-    each_index(m_context, "rows", rows.rows, long_rows);
+    each_index(m_context, "rows", divide_up(rows.rows, Long::rows_each), long_rows);
     launch_teams(m_context, "short", divide_up(m_count, Windows::window),
                  ShortRowsKernel<Exec, Data, Compare>{data, m_count, bitmap, rows.faults, compare});
     const std::int64_t tiles = smaller(m_most_tiles, rows.rows + m_count / Tiles::size);

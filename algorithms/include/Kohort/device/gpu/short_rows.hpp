@@ -98,8 +98,12 @@ struct ShortRowsKernel {
     Item rows[items];
     UninitializedArray<Probe, items> keys;
     int longest = 0;
+    // Where the last row that begins in the window ends.
+    const int reach = shared.starts[Tiles::window / bitmap_word - 1].after;
     KOHORT_IMPL_UNROLL
     for (int i = 0; i < items; ++i) {
+      rows[i] = {0, 0, 0};
+      if (position(0, i + 1) > Tiles::window && position(team.rank(), i) >= reach) continue;
       rows[i] = item_at(position(team.rank(), i), shared.starts);
       if (rows[i].row_length != 0) keys.value[i] = probe_of(own.keys[position(team.rank(), i)]);
       longest = larger(longest, rows[i].row_length);
@@ -222,9 +226,15 @@ struct ShortRowsKernel {
     const auto ranked = [](std::uint64_t probe, unsigned place) { return probe << 32U | place; };
     const int own = item.place - first;
     item.place = first;
-    KOHORT_IMPL_UNROLL
-    for (int i = 0; i < counted; ++i) {
-      if (i < item.row_length - first && ranked(others[i], i) < ranked(key, own)) ++item.place;
+    const auto count = [&](int i) {
+      if (ranked(others[i], i) < ranked(key, own)) ++item.place;
+    };
+    if (item.row_length - first >= counted) {
+      KOHORT_IMPL_UNROLL
+      for (int i = 0; i < counted; ++i) count(i);
+    } else {
+      KOHORT_IMPL_NO_UNROLL
+      for (int i = 0; i < item.row_length - first; ++i) count(i);
     }
   }
 
