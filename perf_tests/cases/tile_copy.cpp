@@ -67,9 +67,9 @@ void transpose(Case<T>& data) {
       });
 }
 
-template <class T, int Few, int Many>
+template <class T, int Threads, int Items, int Few, int Many>
 void add_transposes(const std::string& name, int log2_size) {
-  std::vector<Run<Case<T>>> runs{{"kohort", transpose<T, Kohort::DeviceShape<128, Few>>},
+  std::vector<Run<Case<T>>> runs{{"kohort", transpose<T, Kohort::DeviceShape<Threads, Items>>},
                                  {"kohort_default", transpose<T>}};
 #ifdef KOHORT_BENCH_CUB
   using namespace cub;
@@ -99,8 +99,8 @@ const bool registered = [] {
                  {"kohort_16_vectorized", copy<DeviceShape<256, 16>, Kohort::Vectorized>},
                  {"kohort_16_transpose", copy<DeviceShape<256, 16>, Kohort::Transpose>},
                  {"kohort_16_sliced", copy<DeviceShape<256, 16>, Kohort::TimeSliced>}});
-    add_transposes<std::uint32_t, 8, 16>("tile_transpose_u32", 28);
-    add_transposes<Triple, 2, 4>("tile_transpose_24byte", 25);
+    add_transposes<std::uint32_t, 128, 8, 8, 16>("tile_transpose_u32", 28);
+    add_transposes<Triple, 32, 4, 2, 4>("tile_transpose_24byte", 25);
   }
 #ifdef KOHORT_BENCH_CUB
   using namespace cub;

@@ -53,6 +53,27 @@ void merge(Doubles& data) {
       });
 }
 
+/// As CUB's padded variants below: the keys start in any order, and infinities fill the tile.
+template <int Threads, int Items, int Resident>
+void merge_padded(Doubles& data) {
+  using Plan = Kohort::Plan<Exec, Kohort::Shape<Threads, Items>, Kohort::MergeSort<double>,
+                            Kohort::Experimental::ResidentTeams<Resident>>;
+  const auto keys = data.keys;
+  Kokkos::parallel_for(
+      "tile_merge_sort", Plan::league_policy(Exec(), keys.size() / merge_tile),
+      KOKKOS_LAMBDA(const typename Plan::member_type& member) {
+        const auto team = Plan::team(member);
+        const Kohort::Span span{std::int64_t{member.league_rank()} * merge_tile, merge_tile};
+        const auto loaded = Kohort::load<Kohort::Striped>(
+            team, keys, span, +Kokkos::Experimental::infinity_v<double>);
+        auto tile = team.template tile<double, Kohort::Blocked>();
+        Kohort::for_each_index(tile, [&](int i) { tile[i] = loaded[i]; });
+        Kohort::merge_sort(team, tile);
+        tile.set_count(merge_tile);
+        Kohort::store(team, tile, keys, span);
+      });
+}
+
 /// Keys alone may start in any order, so CUB loads them striped and ends striped. Places beyond the
 /// row hold the largest key. `Resident` is the launch bound on blocks, or 0 for none.
 template <int Threads, int Items, int Bits, int Resident>
@@ -139,7 +160,8 @@ const bool registered = [] {
              radix_tile, false);
   add<Doubles>(
       "tile_merge_sort_f64", 26,
-      {{"kohort", merge<64, 33, 10>},
+      {{"kohort", merge_padded<64, 33, 10>},
+       {"kohort_counted", merge<64, 33, 10>},
        {"kohort_even", merge<64, 32, 12>},
        {"kohort_128", merge<128, 17, 9>},
        {"cub_256x8", cub_merge<256, 8>},

@@ -44,7 +44,7 @@ template <class Space = MainSpace>
 Space wide_instance() {
 #ifdef KOHORT_TEST_EMULATOR
   auto settings = busy_instance<Space>().settings();
-  settings.concurrency = 20000;
+  settings.concurrency = 40000;
   return Space(settings);
 #else
   return Space();

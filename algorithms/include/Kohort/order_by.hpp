@@ -28,7 +28,9 @@ inline constexpr bool is_order_by<OrderBy<KeyOf, Compare>> = true;
 }  // namespace Impl
 
 /// A comparator that compares `key_of(item)`, for any algorithm that takes one. The whole-View
-/// `sort` and `argsort` work out each key once and use a radix sort, if such keys would get one.
+/// `sort` and `argsort` use a radix sort, if such keys would get one. It works out each key once,
+/// or on a GPU in each pass if the items have 16 bytes or more and are four times as large as their
+/// keys.
 template <class KeyOf, class Compare = Less>
 KOHORT_IMPL_FUNCTION auto order_by(const KeyOf& key_of, const Compare& compare = {}) {
   return Impl::OrderBy<std::decay_t<KeyOf>, std::decay_t<Compare>>{key_of, compare};

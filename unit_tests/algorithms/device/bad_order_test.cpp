@@ -24,7 +24,7 @@ TEST(WholeSortInBadOrder, KeepsEveryPair) {
 TEST(WholeSortInBadOrder, KeepsEveryPairWhicheverLevelOfRanksFails) {
   Kohort::Workspace workspace(wide_instance());
   for (const unsigned period : {0U, 1U, 300000U, 1000000U, 3000000U}) {
-    for (const int count : {700, 1500, std::min(wide_instance().concurrency() * 9 / 20, 33000)}) {
+    for (const int count : {700, 1500, std::min(wide_instance().concurrency() / 4, 40000)}) {
       const BadSort sort(count, period);
       Kohort::sort_by_key(workspace, sort.keys(), sort.values(), sort.compare());
       Kokkos::fence();

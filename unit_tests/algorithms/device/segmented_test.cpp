@@ -85,6 +85,27 @@ TEST(WholeRowSort, RanksTheRowsOfAShortView) {
   }
 }
 
+TEST(WholeRowSort, GivesTinyRowsAThreadEach) {
+  const int rows = std::max(busy_instance().concurrency(), 4097);
+  // A few rows may be longer than registers hold, but not many and not far longer.
+  for (const auto& [longer, length] :
+       {std::pair(0, 0), {4, 17}, {4, 48}, {1, 49}, {rows / 100, 17}}) {
+    std::vector<int> offsets{3};
+    for (int row = 0; row < rows; ++row)
+      offsets.push_back(offsets.back() +
+                        (row < longer ? length : random_int(0, row % 512 < 64 ? 16 : 7)));
+    const auto keys = converted<short>(random_ints(offsets.back() + 2, -3, 3));
+    const auto values = random_items<std::uint64_t>(keys.size());
+    const Output<short> own(keys);
+    const Output<std::uint64_t> moved(values);
+    Kohort::segmented_sort_by_key(busy_instance(), Input<int>(offsets).view(), own.view(),
+                                  moved.view(), Kohort::Greater{});
+    const auto expected = order_within_rows(keys, offsets, std::greater<>());
+    EXPECT_TRUE(same(own.read(), gathered(keys, expected))) << length;
+    EXPECT_TRUE(same(moved.read(), gathered(values, expected))) << length;
+  }
+}
+
 TEST(WholeRowSort, GivesNansAPlaceAndKeepsZerosInOrder) {
   const float nan = std::nanf("");
   const Output<float> keys(std::vector<float>{nan, 0.0F, -0.0F, -1, -nan, 0.0F, 2, 1});

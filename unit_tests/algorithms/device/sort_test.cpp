@@ -158,6 +158,18 @@ TEST(WholeRadixSort, UsesOnlyTheBitsGiven) {
   }
 }
 
+struct LowWord {
+  KOKKOS_FUNCTION int operator()(const Bytes24& item) const {
+    return static_cast<int>(item.parts[0]) | 0x3c;
+  }
+};
+
+TEST(WholeRadixSort, WorksOutTheSmallKeysOfLargeItemsInEachPass) {
+  const auto order = Kohort::order_by(LowWord{}, Kohort::Greater{});
+  for (const int length : {0, 1, 100, 250, long_sort()})
+    expect_stable<void, MainSpace>(random_items<Bytes24>(length), order, order);
+}
+
 TEST(WholeRadixSort, SortsShortKeysInOneTileOrSeveral) {
   for (const int length : {77, 5120, 5121})
     expect_stable<void, MainSpace>(random_items<std::int8_t>(length), std::less<>());
@@ -185,7 +197,7 @@ TYPED_TEST(WholeMergeSort, IsStableAndComparesOnlyItems) {
 }
 
 TYPED_TEST(WholeMergeSort, RanksShortViews) {
-  for (const int length : rank_sort_lengths(4)) {
+  for (const int length : rank_sort_lengths(2)) {
     expect_stable_on<int>(wide_instance<typename TypeParam::Space>(),
                           marked_items<typename TypeParam::T>(length), Coarse{}, Coarse{});
   }

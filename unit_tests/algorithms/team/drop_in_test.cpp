@@ -175,8 +175,8 @@ template <template <bool> class Calls>
 void expect_agreement() {
   const auto values = random_runs(std::size_t{rows} * length, 40, 2);
   const Kokkos::TeamPolicy<MainSpace> policy(rows, Kokkos::AUTO);
-  // SYCL's CPU device has teams of 8,192 threads, for which Kokkos's own scan is wrong.
-  const auto modest = Backend<MainSpace>::is_gpu ? decltype(policy)(rows, 32) : policy;
+  // On SYCL's CPU device, Kokkos's own scan is wrong in a team of several subgroups.
+  const auto modest = Backend<MainSpace>::is_gpu ? decltype(policy)(rows, 1) : policy;
   EXPECT_TRUE(same(notes_of<Calls<true>>(values, policy), notes_of<Calls<false>>(values, modest)));
 }
 

@@ -85,12 +85,12 @@ KOHORT_IMPL_FUNCTION RadixBits<Key> comparable_bits(Key key) {
   return ordered_bits<Order>(key) & low_bits<RadixBits<Key>>(8 * sizeof(Key));
 }
 
-/// Compares floating-point keys as a radix sort orders them, which gives NaNs a place.
+/// Compares numbers as a radix sort orders them, which gives NaNs a place.
 template <class Order>
 struct ByOrderedBits {
   template <class Key>
   KOHORT_IMPL_FUNCTION bool operator()(Key a, Key b) const {
-    return ordered_bits<Order>(a) < ordered_bits<Order>(b);
+    return comparable_bits<Order>(a) < comparable_bits<Order>(b);
   }
 };
 

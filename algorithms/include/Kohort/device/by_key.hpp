@@ -5,6 +5,7 @@
 
 #include <Kohort/device/cpu/by_key.hpp>
 #include <Kohort/device/gpu/by_key.hpp>
+#include <Kohort/device/gpu/run_lengths.hpp>
 #include <Kohort/device/impl/mapped.hpp>
 #include <Kohort/device/select.hpp>
 
@@ -17,8 +18,9 @@ void run_by_key(const Call& call, const Keys& keys, const Values& values, const 
   using Exec = ExecOf<Call>;
   using Key = typename Keys::value_type;
   require_equality<Equal, Key>();
-  call.template make<DispatchFor<Exec, GpuByKey<Exec, Key, T, Op, !Job::writes_items>,
-                                 CpuByKey<Exec, Key, T, Op>>>(keys.count)
+  using Gpu = std::conditional_t<std::is_same_v<Values, OnesCursor<T>> && std::is_arithmetic_v<T>,
+                                 GpuRunLengths<Exec, Key, T>, GpuByKey<Exec, Key, T, Op>>;
+  call.template make<DispatchFor<Exec, Gpu, CpuByKey<Exec, Key, T, Op>>>(keys.count)
       .run(keys.cursor, values, BeginsRun<BackendFor<Exec>, Equal>{equal}, op, job);
 }
 

@@ -5,6 +5,7 @@
 // Kokkos::Experimental::sort_by_key.
 
 #include <Kohort/device/caller.hpp>
+#include <Kohort/device/composed/sort_by_member.hpp>
 #include <Kohort/device/cpu/radix_sort.hpp>
 #include <Kohort/device/cpu/sample_sort.hpp>
 #include <Kohort/device/gpu/merge_sort.hpp>
@@ -64,6 +65,20 @@ void sort_along(const Call& call, std::int64_t count, const Keys& keys, const Va
                compare.compare);
   } else {
     sort_columns_by(call, count, SortColumn<Keys, NoValues>{keys, {}}, values, compare);
+  }
+}
+
+template <class Call, class Items, class KeyOf, class Compare>
+void sort_by_radix_key(const Call& call, std::int64_t count, const Items& items,
+                       const OrderBy<KeyOf, Compare>& order) {
+  using T = typename Items::value_type;
+  using Key = std::decay_t<std::invoke_result_t<const KeyOf&, const T&>>;
+  if constexpr (Call::Backend::is_gpu && Items::in_memory && sizeof(T) >= 16 &&
+                sizeof(T) >= 4 * sizeof(Key)) {
+    using Sort = GpuSortByMember<ExecOf<Call>, RadixOrderOf<Compare>, Items, KeyOf>;
+    if (count > 1) call.template make<Sort>(count).run(items, order.key_of);
+  } else {
+    sort_along(call, count, items, sorted_in_place(items), order);
   }
 }
 
@@ -127,7 +142,7 @@ void device_sort(const Call& call, const Keys& keys, const Values& values, const
     const auto compare = callable<Key, Key>(call, given);
     const auto data = sortable(call, call.input("keys", keys), values);
     if constexpr (has_radix_key<Key, Given> && !has_values<Values>) {
-      sort_along(call, length(keys), data.keys, sorted_in_place(data.keys), compare);
+      sort_by_radix_key(call, length(keys), data.keys, compare);
     } else {
       sort_columns_by(call, length(keys), sorted_in_place(data.keys), sorted_in_place(data.values),
                       compare);

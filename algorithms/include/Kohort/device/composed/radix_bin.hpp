@@ -26,6 +26,7 @@ struct BinKeys {
   KOHORT_IMPL_FUNCTION bool is_bad(Item item) const {
     return !is_below(item, bins) && !Job::is_dropped(item);
   }
+  bool is_doubtful() const { return skip.verdict != nullptr; }
   KOHORT_IMPL_FUNCTION bool is_skipped() const { return skip(); }
   KOHORT_IMPL_FUNCTION bool is_void() const { return faults.any(); }
 

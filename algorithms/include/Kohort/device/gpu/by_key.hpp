@@ -5,27 +5,22 @@
 
 #include <Kohort/device/gpu/scratch_tile.hpp>
 #include <Kohort/device/gpu/tile_prefix.hpp>
-#include <Kohort/device/impl/mapped.hpp>
 #include <Kohort/device/impl/run_jobs.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-/// `ListsRuns` is for a job that writes something for each run, and not for each item.
-template <class Exec, class Key, class T, class Op, bool ListsRuns>
+template <class Exec, class Key, class T, class Op>
 class GpuByKey {
   using Backend = BackendFor<Exec>;
   using Summary = RunSummary<T>;
-  using Tiles =
-      ScratchTileShape<Backend, sizeof(Key) + sizeof(T) + (ListsRuns ? 2 : 0), Summary, 31>;
+  using Tiles = ScratchTileShape<Backend, sizeof(Key) + sizeof(T), Summary, 31>;
   using Prefix = GpuTilePrefix<Backend, Summary, SegmentedOp<Op>>;
 
  public:
   struct Shared {
     typename Prefix::template Slots<Tiles::threads> slots;
     ScratchTile<Key, Tiles::size, true> keys;
-    ScratchTile<T, Tiles::size, ListsRuns> values;
-    /// For each subgroup, the positions at which its runs begin.
-    std::int16_t heads[ListsRuns ? Tiles::size : 1];
+    ScratchTile<T, Tiles::size> values;
   };
 
   template <class Keys, class Values, class Rule, class Job>
@@ -45,8 +40,7 @@ class GpuByKey {
       auto& shared = shared_of<Shared>(team);
       const std::int64_t tile = tile_prefix.join(team, shared.slots);
       const Span span = team.span(count, tile);
-      constexpr bool counts = ListsRuns && std::is_same_v<Values, OnesCursor<T>>;
-      if constexpr (!counts) shared.values.fill(team, values, span, false);
+      shared.values.fill(team, values, span);
       shared.keys.fill(team, keys, span);
       await_copies(team);
 
@@ -60,8 +54,7 @@ class GpuByKey {
       for_up_to<Plan::items>(own_count, [&](int i) {
         const bool begins = rule(own_keys, i, leads && i == 0);
         if (begins) heads |= 1U << i;
-        const T value = counts ? static_cast<T>(read<Backend>(values, 0)) : own[i];
-        last_run = begins || i == 0 ? value : static_cast<T>(join.op(last_run, value));
+        last_run = begins || i == 0 ? own[i] : static_cast<T>(join.op(last_run, own[i]));
         if constexpr (!Job::writes_items) own[i] = last_run;
       });
       const int threads = divide_up(span.count, Plan::items);
@@ -82,36 +75,44 @@ class GpuByKey {
       } else {
         if (tile_prefix.is_last(tile) && team.rank() == larger(threads - 1, 0))
           job.close(own_count == 0 ? running : join(running, Summary{last_run, count_bits(heads)}));
-        visit_heads(team.subgroup(), shared, first, heads, running);
+        visit_heads(team.subgroup(), shared.keys.data() + first, own, heads, running);
       }
       tile_prefix.leave(team);
     }
 
-    /// Each of the thread's values, from `first` on, holds its run's total so far within the
-    /// thread. The heads are listed, so that neighbouring lanes write neighbouring runs.
+    /// Each of the thread's `values` holds its run's total so far within the thread.
     template <class Group>
-    KOHORT_IMPL_FUNCTION void visit_heads(const Group& group, Shared& shared, int first,
+    KOHORT_IMPL_FUNCTION void visit_heads(const Group& group, const Key* own_keys, T* own,
                                           std::uint32_t heads, const Summary& before) const {
-      const int total = reduce(group, count_bits(heads));
-      if (total == 0) return;
-      // From here on, the value before a head is the total of the run that ends there.
-      T* totals = shared.values.data();
-      if (heads != 0) {
-        const int last = first + lowest_bit(heads) - 1;
-        totals[last] =
-            last < first ? before.value : static_cast<T>(join.op(before.value, totals[last]));
+      const auto run_before = [&](int i) {
+        if (i == 0) return before.value;
+        return lowest_bit(heads) == i ? static_cast<T>(join.op(before.value, own[i - 1]))
+                                      : own[i - 1];
+      };
+      const auto visit = [&](const Key& key, const Summary& ended) {
+        job(true, key, ended, ended);
+      };
+      if (reduce(group, count_bits(heads)) <= 2 * group.width || group.width == 1) {
+        std::int64_t rank = before.heads;
+        KOHORT_IMPL_NO_UNROLL
+        for (std::uint32_t left = heads; left != 0; left &= left - 1)
+          visit(own_keys[lowest_bit(left)], {run_before(lowest_bit(left)), rank++});
+        return;
       }
-      std::int16_t* list = shared.heads + group.id() * group.width * Plan::items;
-      const std::int64_t earlier = group.broadcast(before.heads);
-      auto rank = static_cast<int>(before.heads - earlier);
+      // Many heads go out a row of one item per lane at a time, which makes the writes consecutive.
       KOHORT_IMPL_NO_UNROLL
-      for (; heads != 0; heads &= heads - 1)
-        list[rank++] = static_cast<std::int16_t>(first + lowest_bit(heads));
+      for (std::uint32_t left = heads; left != 0; left ^= 1U << highest_bit(left))
+        own[highest_bit(left)] = run_before(highest_bit(left));
       group.barrier();
+      std::int64_t rank = group.broadcast(before.heads);
       KOHORT_IMPL_NO_UNROLL
-      for (int i = group.lane(); i < total; i += group.width) {
-        const Summary ended{totals[list[i] - 1], earlier + i};
-        job(true, shared.keys.data()[list[i]], ended, ended);
+      for (int at = group.lane(); at < group.width * Plan::items; at += group.width) {
+        const bool is_head =
+            (group.broadcast(heads, at / Plan::items) >> at % Plan::items & 1U) != 0;
+        const LaneMask row = group.ballot(is_head);
+        const int i = at - group.lane() * Plan::items;
+        if (is_head) visit(own_keys[i], {own[i], rank + group.rank_among(row)});
+        rank += group.size_of(row);
       }
     }
   };

@@ -72,10 +72,10 @@ struct SlicedHistogramKernel {
   /// Room for 32 copies of 256 bins, and of one more that takes the strays.
   static constexpr int most_counts =
       smaller(257 * 128, Backend::architecture.scratch_each(2, threads) - 384) / sizeof(Local);
-  using Tiles = std::conditional_t<
-      sizeof(Item) <= 16,
-      Shape<threads, smaller(floor_power_of_two(32 / sizeof(Item)), Input::weighted ? 16 : 32)>,
-      GpuShape<Backend, sizeof(Item)>>;
+  using Tiles =
+      std::conditional_t<sizeof(Item) <= 16,
+                         Shape<threads, smaller(floor_power_of_two(32 / sizeof(Item)), 16)>,
+                         GpuShape<Backend, sizeof(Item)>>;
   // Neighbouring lanes take neighbouring items, which lets atomics on sorted samples merge.
   using Arrangement =
       std::conditional_t<Input::weighted, Striped, NaturalArrangement<Tiles::items, sizeof(Item)>>;

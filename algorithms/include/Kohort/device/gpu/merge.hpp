@@ -10,7 +10,8 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 
 template <class Exec, class Key, class Value>
 class GpuMerge {
-  using Tiles = MergeShape<BackendFor<Exec>, Key, Value>;
+  /// Keys and values come one after the other, so pairs need longer tiles to keep memory busy.
+  using Tiles = MergeShape<BackendFor<Exec>, Key, Value, (has_values<Value> ? 144 : 96)>;
 
  public:
   template <class A, class B, class Destination, class Compare>
@@ -26,27 +27,18 @@ class GpuMerge {
     std::int64_t* splits;
 
     KOHORT_IMPL_FUNCTION void operator()(std::int64_t tile) const {
-      splits[tile] = merge_split<std::int64_t, 4>(
-          [&](std::int64_t i) { return read<BackendFor<Exec>>(a.keys, i); }, a_count,
-          [&](std::int64_t i) { return read<BackendFor<Exec>>(b.keys, i); }, b_count,
-          tile * Tiles::size, compare);
+      splits[tile] =
+          tile_split([&](std::int64_t i) { return read<BackendFor<Exec>>(a.keys, i); }, a_count,
+                     [&](std::int64_t i) { return read<BackendFor<Exec>>(b.keys, i); }, b_count,
+                     tile * Tiles::size, (a_count + b_count) / Tiles::size, compare);
     }
 
     KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
       const auto team = Plan::team(member);
       const Span span = team.span(a_count + b_count);
-#ifndef X_ONCE
-      if (const int later = member.league_rank() + 512;
-          splits != nullptr && later + 1 < member.league_size()) {
-        const int from_a = clamp_count(splits[later + 1] - splits[later], Tiles::size);
-        prefetch_items(team, a.keys, {splits[later], from_a});
-        prefetch_items(team, b.keys,
-                       {std::int64_t{later} * Tiles::size - splits[later], Tiles::size - from_a});
-      }
-#endif
-      merge_tile<Key, Value, false>(team, a, a_count, b, b_count, span,
-                                    splits == nullptr ? nullptr : splits + member.league_rank(),
-                                    destination + span.offset, compare);
+      merge_tile<Tiles, false>(team, a, a_count, b, b_count, span,
+                               splits == nullptr ? nullptr : splits + member.league_rank(),
+                               destination + span.offset, compare);
     }
   };
 
@@ -55,9 +47,9 @@ class GpuMerge {
         m_a_count(a_count),
         m_b_count(b_count),
         m_tiles(divide_up(a_count + b_count, Tiles::size)),
-        // The teams' own searches read as much as their tiles. From two waves on, a launch costs
+        // The teams' own searches read as much as their tiles. From three waves on, a launch costs
         // less.
-        m_splits(m_tiles > 2 * teams_that_fill(context, Tiles::threads)
+        m_splits(m_tiles > 3 * teams_that_fill(context, Tiles::threads)
                      ? arena.take<std::int64_t>(m_tiles)
                      : nullptr) {}
 

@@ -99,10 +99,10 @@ struct RowMerges {
     const RowTile tile = rows[task];
     const auto keys = (in_spare(tile) ? spare : data).keys + tile.row_first;
     const auto pair = pair_around(tile);
-    splits[task] = merge_split<std::int64_t, 4>(
-        [&](std::int64_t i) { return keys[pair.first + i]; }, pair.middle - pair.first,
-        [&](std::int64_t i) { return keys[pair.middle + i]; }, pair.last - pair.middle,
-        tile.index * Tiles::size - pair.first, compare);
+    splits[task] =
+        tile_split([&](std::int64_t i) { return keys[pair.first + i]; }, pair.middle - pair.first,
+                   [&](std::int64_t i) { return keys[pair.middle + i]; }, pair.last - pair.middle,
+                   tile.index * Tiles::size - pair.first, rows.tiles(), compare);
   }
 };
 
@@ -157,11 +157,10 @@ KOHORT_IMPL_FUNCTION void merge_row_tiles(const Team& team, const Merges& job, s
     const bool in_spare = job.in_spare(tile);
     const auto from = (in_spare ? job.spare : job.data) + tile.row_first;
     const auto to = (in_spare ? job.data : job.spare) + tile.row_first;
-    const Stretch taken =
-        merge_tile<typename Merges::Key, typename Merges::Value, Merges::may_tear>(
-            team, from + pair.first, pair.middle - pair.first, from + pair.middle,
-            pair.last - pair.middle, {span.offset - pair.first, span.count},
-            job.splits == nullptr ? nullptr : job.splits + task, to + span.offset, job.compare);
+    const Stretch taken = merge_tile<typename Merges::Tiles, Merges::may_tear>(
+        team, from + pair.first, pair.middle - pair.first, from + pair.middle,
+        pair.last - pair.middle, {span.offset - pair.first, span.count},
+        job.splits == nullptr ? nullptr : job.splits + task, to + span.offset, job.compare);
     if (const int side = team.rank(); Merges::may_tear && side < 2) {
       const bool is_seam =
           side == 0 ? span.offset != pair.first : span.offset + span.count != pair.last;
@@ -253,7 +252,7 @@ class GpuMergeSort {
 
  private:
   bool is_short() const {
-    return can_rank_sort<Key> && suits_rank_sort(m_context, m_rows.count, 4);
+    return can_rank_sort<Key> && suits_rank_sort(m_context, m_rows.count, 2);
   }
 
   const Context<Exec>& m_context;

@@ -13,8 +13,10 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-template <class Backend, class Key, class Value>
+template <class Backend, class KeyType, class ValueType, int ThreadBytes = 96>
 struct MergeShape {
+  using Key = KeyType;
+  using Value = ValueType;
   static constexpr std::size_t widest = largest<sizeof(Key), sizeof(Value)>;
   static_assert(widest <= 256,
                 "Kohort: on a GPU, whole-View algorithms take items of up to 256 bytes");
@@ -23,7 +25,8 @@ struct MergeShape {
       smaller<int>(widest <= 128 ? 256 : 128,
                    Backend::architecture.team_scratch / static_cast<int>(widest * 9 / 8 + 8) &
                        -larger(Backend::width, 32));
-  static constexpr int items = smaller(odd_floor(96 / pair_bytes<Key, Value>), 23);
+  static constexpr int items =
+      smaller(odd_floor(smaller(ThreadBytes / pair_bytes<Key, Value>, 96 / widest)), 23);
   static constexpr int size = threads * items;
 
   struct Shared {
@@ -41,6 +44,16 @@ struct MergeShape {
 
 template <class Backend, class Data>
 using MergeShapeFor = MergeShape<Backend, typename Data::Key, typename Data::Value>;
+
+/// A `merge_split` by one thread, for one of `tiles`. Few searches wait for memory, so they take
+/// fewer and wider steps. Many are limited by the bytes that they read.
+template <class A, class B, class Compare>
+KOHORT_IMPL_FUNCTION std::int64_t tile_split(const A& a, std::int64_t a_count, const B& b,
+                                             std::int64_t b_count, std::int64_t taken,
+                                             std::int64_t tiles, const Compare& compare) {
+  return tiles < 6000 ? merge_split<std::int64_t, 4>(a, a_count, b, b_count, taken, compare)
+                      : merge_split<std::int64_t>(a, a_count, b, b_count, taken, compare);
+}
 
 /// As `start_copies`, from the first place at or after `free` that is aligned as the source is, so
 /// that most items move in wide accesses. Returns that place.
@@ -66,17 +79,18 @@ KOHORT_IMPL_FUNCTION int start_aligned_copies(const Team& team, T* staged, int f
 /// how many of a's come before the span and before its end; if it is null, the team finds that out.
 /// Returns those two counts. With `Checks`, each item that the tile takes is written once, whatever
 /// the comparator answers.
-template <class Key, class Value, bool Checks, class Team, class A, class B, class To,
-          class Compare>
+template <class Tiles, bool Checks, class Team, class A, class B, class To, class Compare>
 KOHORT_IMPL_FUNCTION Stretch merge_tile(const Team& team, const A& a, std::int64_t a_count,
                                         const B& b, std::int64_t b_count, const Span& span,
                                         const std::int64_t* splits, const To& to,
                                         const Compare& compare) {
   using Backend = typename Team::backend_type;
+  using Key = typename Tiles::Key;
+  using Value = typename Tiles::Value;
   constexpr int items = Team::items;
   static_assert(Team::subgroups >= 2);
   require_callable<Backend, const Compare, const Key, const Key>();
-  auto& shared = shared_of<typename MergeShape<Backend, Key, Value>::Shared>(team);
+  auto& shared = shared_of<typename Tiles::Shared>(team);
   if (const auto group = team.subgroup(); splits == nullptr && group.id() < 2) {
     const std::int64_t done = span.offset + group.id() * span.count;
     const std::int64_t split = search_together(
@@ -118,8 +132,6 @@ KOHORT_IMPL_FUNCTION Stretch merge_tile(const Team& team, const A& a, std::int64
                            };
 
   auto* staged_keys = reinterpret_cast<Key*>(shared.bytes);
-  prefetch_items(team, a.values, {a_first, from_a});
-  prefetch_items(team, b.values, {b_first, from_b});
   const Starts at = fetch(staged_keys, a.keys, b.keys);
   if (from_a == 0 || from_b == 0) {
     copy_out(team, staged_keys + (from_a == 0 ? at.b : at.a), to.keys, span.count);

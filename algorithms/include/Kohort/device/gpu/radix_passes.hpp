@@ -55,7 +55,8 @@ class RadixPasses {
 /// The origin of a sort whose pairs start at home.
 ///
 /// Any other origin `is_numbered`: the first pass reads its keys, their indices are the values, and
-/// the last pass ends at home. It may `check` keys as they are counted, and be `void` afterwards.
+/// the last pass ends at home. It `check`s the keys as they are counted, and may then prove void.
+/// If it is doubtful, an earlier kernel may have decided that it `is_skipped`.
 template <class Keys>
 struct AtHome {
   static constexpr bool is_numbered = false;
@@ -63,6 +64,7 @@ struct AtHome {
   Keys items;
 
   KOHORT_IMPL_FUNCTION static Key key_of(Key key) { return key; }
+  static bool is_doubtful() { return false; }
   KOHORT_IMPL_FUNCTION static bool is_void() { return false; }
 };
 

@@ -31,8 +31,8 @@ struct SettleKernel {
     /// The positions at which a run begins.
     Mask heads[window / width];
   };
-  using Plan =
-      Kohort::Plan<Exec, Shape<threads, window / threads>, SharedStep<Shared>, ResidentTeams<5>>;
+  using Plan = Kohort::Plan<Exec, Shape<threads, window / threads>, SharedStep<Shared>,
+                            ResidentTeams<(sizeof(Key) <= 4 ? 5 : 4)>>;
   Data home;
   Data spare;
   std::int64_t count;
@@ -47,7 +47,7 @@ struct SettleKernel {
          first += std::int64_t{member.league_size()} * own_items) {
       const Span own{first, clamp_count(count - first, own_items)};
       if (unsettled == 0) {
-        copy(team, own, spare.keys, home.keys);
+        if constexpr (moves_keys<Data>) copy(team, own, spare.keys, home.keys);
         if constexpr (has_values<typename Data::Value>) copy(team, own, spare.values, home.values);
       } else if constexpr (Passes::most > 2) {
         settle(team, own, unsettled);
@@ -72,7 +72,7 @@ struct SettleKernel {
     const int last = clamp_count(count - offset, window) - 1;
     const Bits settled = order.mask & ~low_bits<Bits>(unsettled);
     // Beyond the last key, the window has it again, as runs of one.
-    auto keys = team.template tile<Key, Striped>();
+    typename Team::template tile_type<Key, Striped> keys(Backend::unhoisted(team.rank()), window);
     for_each_index(keys, [&](int i) { keys[i] = from.keys[smaller(keys.position(i), last)]; });
     prefetch_items(team, spare.values, own);
     unsigned heads = 0;
@@ -94,7 +94,7 @@ struct SettleKernel {
       const int at = keys.position(i);
       if (at < skipped || at >= skipped + own.count) return;
       const std::int64_t place = offset + place_of(shared, at, offset, unsettled);
-      home.keys[place] = keys[i];
+      if constexpr (moves_keys<Data>) home.keys[place] = keys[i];
       if constexpr (has_values<typename Data::Value>) home.values[place] = from.values[at];
     });
   }

@@ -40,12 +40,14 @@ class GpuRadixSweeps {
                      CountBundlesKernel<Exec, Order, Sweep>{sweep});
         launch_teams(m_context, "prefixes", Passes::digits, ScanBundlesKernel<Exec, Sweep>{sweep});
       }
-#ifdef X_ONCE
-      launch_teams(m_context, "pass", m_tiles, sweep);
+#ifdef X_LOOP
+      const bool loops = true;
 #else
-      const std::int64_t wave = teams_that_fill(m_context, Tiles::threads);
-      launch_teams(m_context, "pass", Sweep::looks_back ? smaller(m_tiles, wave) : m_tiles, sweep);
+      const bool loops = Sweep::looks_back && origin.is_doubtful();
 #endif
+      launch_teams(m_context, "pass",
+                   loops ? smaller(m_tiles, teams_that_fill(m_context, Tiles::threads)) : m_tiles,
+                   sweep);
     }
     return passes;
   }
@@ -92,36 +94,48 @@ struct OneTileSortKernel {
   }
 };
 
+/// The caller has the spare copy.
 template <class Exec, class Order, class Data>
-class GpuRadixSort {
+class GpuRadixSortWithSpare {
   using Key = typename Data::Key;
   using Sweeps = GpuRadixSweeps<Exec, Order, Data>;
 
  public:
-  GpuRadixSort(const Context<Exec>& context, Arena& arena, std::int64_t count)
+  GpuRadixSortWithSpare(const Context<Exec>& context, Arena& arena, std::int64_t count)
       : m_context(context),
         m_count(count),
-        m_sweeps(context, arena, suits_rank_sort(context, count, 1) ? 0 : count),
-        m_spare(take_spare<Data>(arena, count)) {}
+        m_sweeps(context, arena, suits_rank_sort(context, count, 1) ? 0 : count) {}
 
-  void run(const Data& data, const BitRange& bits) const {
+  void run(const Data& data, const Data& spare, const BitRange& bits) const {
     if constexpr (sizeof(Key) <= 2 && !has_values<typename Data::Value>) {
       using OneTile = OneTileSortKernel<Exec, Order, Data>;
       if (m_count <= OneTile::Plan::tile_size)
         return launch_teams(m_context, "tile", 1, OneTile{data, static_cast<int>(m_count), bits});
     }
     if (suits_rank_sort(m_context, m_count, divide_up(bits.last - bits.first, 8)))
-      return rank_sort(m_context, data, m_spare, m_count, InRadixOrder<Order, Key>(bits));
-    const auto passes = m_sweeps.run(AtHome<decltype(data.keys)>{data.keys}, data, m_spare, bits);
+      return rank_sort(m_context, data, spare, m_count, InRadixOrder<Order, Key>(bits));
+    const auto passes = m_sweeps.run(AtHome<decltype(data.keys)>{data.keys}, data, spare, bits);
     launch_looping<4>(
         m_context, "settle", m_count,
-        SettleKernel<Exec, Order, Data, typename Sweeps::Passes>{data, m_spare, m_count, passes});
+        SettleKernel<Exec, Order, Data, typename Sweeps::Passes>{data, spare, m_count, passes});
   }
 
  private:
   const Context<Exec>& m_context;
   std::int64_t m_count;
   Sweeps m_sweeps;
+};
+
+template <class Exec, class Order, class Data>
+class GpuRadixSort {
+ public:
+  GpuRadixSort(const Context<Exec>& context, Arena& arena, std::int64_t count)
+      : m_sort(context, arena, count), m_spare(take_spare<Data>(arena, count)) {}
+
+  void run(const Data& data, const BitRange& bits) const { m_sort.run(data, m_spare, bits); }
+
+ private:
+  GpuRadixSortWithSpare<Exec, Order, Data> m_sort;
   Data m_spare;
 };
 

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// One pass of the single-sweep radix sort. Teams take tile after tile, so that a pass that is not
-// made costs few of them. A team ranks its tile by the digit and orders it in scratch. One thread
-// for each digit then looks back through the earlier tiles' counts, to learn where the tile's keys
-// of that digit go. Where no team may wait, it reads that from TileStarts.
+// One pass of the single-sweep radix sort. A team ranks its tile by the digit and orders it in
+// scratch. One thread for each digit then looks back through the earlier tiles' counts, to learn
+// where the tile's keys of that digit go. Where no team may wait, it reads that from TileStarts.
+//
+// If there are fewer teams than tiles, they take tile after tile. That is a little slower, but
+// costs next to nothing if the pass is not made.
 
 #include <Kohort/device/gpu/radix_starts.hpp>
 
@@ -15,11 +17,7 @@ struct SweepShape {
   using Key = typename Data::Key;
   using Value = typename Data::Value;
   /// Larger values do not pass through scratch: their positions in the tile do.
-#ifdef X_STAGE
-  static constexpr bool stages_values = sizeof(Value) <= 16;
-#else
   static constexpr bool stages_values = sizeof(Value) <= 8;
-#endif
   using Payload = std::conditional_t<stages_values, Value, int>;
   static constexpr std::size_t widest = largest<sizeof(Key), sizeof(Payload)>;
 
@@ -114,21 +112,18 @@ struct SweepKernel {
     const Data from = in_spare ? spare : data;
     const Data to = in_spare ? data : spare;
     const auto tiles = static_cast<int>(Plan::tiles(count));
-    const auto prefetch = [&](int tile) KOHORT_IMPL_INLINE_LAMBDA {
-      reads_origin(made) ? prefetch_items(team, origin.items, team.span(count, tile))
-                         : prefetch_items(team, from.keys, team.span(count, tile));
-    };
-    // The first tickets mostly follow league ranks. A wrong guess has served a neighbour.
+    // Tickets mostly follow league ranks. A wrong guess has served a neighbour.
+    if (looks_back && reads_origin(made)) {
+      prefetch_items(team, origin.items, team.span(count));
+    } else if (looks_back) {
+      prefetch_items(team, from.keys, team.span(count));
+    }
     int tile = member.league_rank();
-    if (looks_back) prefetch(tile);
     KOHORT_IMPL_NO_UNROLL
     do {
       if constexpr (looks_back) {
         tile = static_cast<int>(take_ticket(team, passes.tickets(pass), shared.tile));
         if (tile >= tiles) return;
-#ifndef X_ONCE
-        prefetch(tile + member.league_size() / 2);
-#endif
         if (tile == 0) find_digit_starts(team, shared);
       }
       const Span span = team.span(count, tile);
@@ -181,8 +176,10 @@ struct SweepKernel {
     for_each_index(places, [&](int i) {
       const Key key = ordered[places.position(i)];
       const unsigned value = digit(key);
-      if (!Origin::is_numbered || passes.count() > 1)
-        to.keys[shared.shifts[value] + places.position(i)] = key;
+      if constexpr (moves_keys<Data>) {
+        if (!Origin::is_numbered || passes.count() > 1)
+          to.keys[shared.shifts[value] + places.position(i)] = key;
+      }
       if constexpr (with_values) packed_digits[i / 4] |= value << (i % 4 * 8);
     });
     if constexpr (with_values) {

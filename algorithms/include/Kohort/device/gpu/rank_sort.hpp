@@ -15,7 +15,6 @@
 #include <Kohort/device/gpu/scratch_copies.hpp>
 #include <Kohort/device/gpu/ticket.hpp>
 #include <Kohort/device/impl/sort_data.hpp>
-#include <utility>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -36,7 +35,7 @@ struct RankLevelKernel {
   using Probe = decltype(std::declval<const Order&>().probe(std::declval<const Key&>()));
   static constexpr int most_counted = smaller(floor_power_of_two(16384 / sizeof(Probe)), 2048);
   struct Shared {
-    SubgroupSlots<Backend, RankShares::threads, int> verdicts;
+    SubgroupSlots<Backend, RankShares::threads, std::uint64_t> totals;
     std::int64_t arrival;
     int parts[RankShares::threads];
     UninitializedArray<Probe, most_counted> probes;
@@ -106,13 +105,16 @@ struct RankLevelKernel {
     const int place = begin + shares.add_parts(team, before, shared.parts);
     [[maybe_unused]] std::uint64_t claim = 0;
     if (shares.part(team) == 0 && item == shares.item(team)) {
-      to.keys[place] = key;
+      if constexpr (moves_keys<Data>) to.keys[place] = key;
       if constexpr (has_values<typename Data::Value>) to.values[place] = from.values[item];
       claim = seam_hash(place, 1) ^ seam_hash(item, 1);
     }
     if constexpr (!Order::is_sure) {
       claim = reduce(team.subgroup(), claim, BitXor{});
-      if (team.subgroup().elect() && claim != 0) Kokkos::atomic_xor(claims(), claim);
+      claim =
+          combine_subgroups<true>(team, claim, team.subgroup().elect(), team.subgroups, BitXor{})
+              .all.value();
+      if (team.rank() == 0 && claim != 0) Kokkos::atomic_xor(claims(), claim);
     }
     return true;
   }
@@ -165,7 +167,7 @@ struct RankLevelKernel {
 
   template <class Team>
   KOHORT_IMPL_FUNCTION void copy(const Team& team, const Data& source, const Data& target) const {
-    copy_between(team, source.keys, target.keys, count);
+    if constexpr (moves_keys<Data>) copy_between(team, source.keys, target.keys, count);
     if constexpr (has_values<typename Data::Value>)
       copy_between(team, source.values, target.values, count);
   }
@@ -202,13 +204,11 @@ void rank_sort(const Context<Exec>& context, const Data& data, const Data& spare
   int ways = 1;
   while (group * (levels == 4 ? ways * ways * ways : ways) < count) ++ways;
 
-  Kernel kernel{data, spare, rows, order, shares, context.zeros, count, 1, group, true, false};
-  for (int level = 0; level < levels; ++level) {
-    kernel.is_last_level = level == levels - 1;
-    launch_teams(context, "ranks", divide_up(count, shares.items()), kernel);
-    std::swap(kernel.from, kernel.to);
-    kernel.leaves_home = !kernel.leaves_home;
-    kernel.run = std::exchange(kernel.group, kernel.group * ways);
+  for (int level = 0, run = 1; level < levels; ++level, run = group, group *= ways) {
+    const bool leaves_home = level % 2 == 0;
+    launch_teams(context, "ranks", divide_up(count, shares.items()),
+                 Kernel{leaves_home ? data : spare, leaves_home ? spare : data, rows, order, shares,
+                        context.zeros, count, run, group, leaves_home, level == levels - 1});
   }
 }
 

@@ -166,12 +166,11 @@ class GpuReduce {
   }
 
  private:
-  /// A team's end costs as much as several tiles. So there are 512 teams, which any large device
-  /// runs at once, until each has 16 tiles. Then there are up to 4,096, which even out the last
+  /// A team's end costs as much as several tiles. So there are 512 teams, which a large device runs
+  /// at once, until each has 64 tiles. Then there are 4,096, which are enough to even out the last
   /// wave.
   static std::int64_t tiles_each(std::int64_t tiles) {
-    return larger<std::int64_t>(larger(clamp_count(divide_up(tiles, 512), 16), 1),
-                                divide_up(tiles, 4096));
+    return larger<std::int64_t>(divide_up(tiles, tiles <= 512 * 64 ? 512 : 4096), 1);
   }
 
   const Context<Exec>& m_context;

@@ -12,15 +12,7 @@ template <class Exec, class Order, int Rank, int Bytes>
 struct GpuRowGather {
   using Backend = BackendFor<Exec>;
   using Word = Access<Bytes>;
-  using Plan = Kohort::Plan<Exec, Shape<256,
-#ifdef X_ONCE
-                                        4
-#elif defined(X_STAGE)
-                                        8
-#else
-                                        2
-#endif
-                                        >>;
+  using Plan = Kohort::Plan<Exec, Shape<256, 4>>;
   Order order;
   RowMove<Rank> move;
 

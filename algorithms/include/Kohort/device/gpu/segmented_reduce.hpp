@@ -88,10 +88,8 @@ class GpuSegmentedReduce {
         if (taken == 0) return;
         if (taken == width) next = lanes_row(first + width);
         const int length = takes ? static_cast<int>(own.end - own.begin) : 0;
-        const int items = reduce(group, length);
-        const int log2_lanes = log2_lanes_for(items, taken);
+        const int log2_lanes = log2_lanes_for(reduce(group, length), taken);
         if (log2_lanes == 0) {
-          if (taken == width) prefetch_after(group, group.broadcast(own.end, width - 1), items);
           const Sum sum = sum_in_lanes<T>(group, 1, source + own.begin, length, op);
           if (takes) deliver(row, sum);
           continue;
@@ -105,17 +103,6 @@ class GpuSegmentedReduce {
           if (holder < taken && group.lane() % (1U << log2_lanes) == 0)
             deliver(first + holder, sum);
         }
-      }
-    }
-
-    /// Starts to fetch the next rows' items, if they are about as many as the last ones'.
-    template <class Group>
-    KOHORT_IMPL_FUNCTION void prefetch_after([[maybe_unused]] const Group& group,
-                                             [[maybe_unused]] std::int64_t first,
-                                             [[maybe_unused]] int items) const {
-      if constexpr (Source::in_memory) {
-        const int at = group.lane() * larger<int>(128 / sizeof(*source.first), 1);
-        if (at < 2 * items && first + at < rows.count) Backend::prefetch(&source[first + at]);
       }
     }
 

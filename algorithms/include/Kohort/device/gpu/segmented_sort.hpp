@@ -2,15 +2,16 @@
 #pragma once
 
 // The segmented sort on GPUs: one kernel for all short rows, and a merge sort for the long ones.
+// If nearly all rows are tiny, another kernel stands in for the first.
 
 #include <Kohort/device/gpu/merge_sort.hpp>
 #include <Kohort/device/gpu/short_rows.hpp>
-#include <Kohort/device/impl/row_offsets.hpp>
+#include <Kohort/device/gpu/tiny_rows.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
 /// The tiles of the long rows, which `operator()` lists while it marks the rows' starts.
-template <class Offsets, int LongestShort, int TileSize>
+template <class Backend, class Offsets, int LongestShort, int TileSize>
 struct LongRows {
   /// A list entry is a row, above the index of one of its tiles.
   static constexpr unsigned index_bits = 26;
@@ -21,6 +22,7 @@ struct LongRows {
   std::uint32_t* bitmap;
   std::uint64_t* list;
   std::int64_t room;
+  TinyRows tiny;
 
   KOHORT_IMPL_FUNCTION std::int64_t tiles() const { return rows.faults.any() ? 0 : totals[0]; }
   KOHORT_IMPL_FUNCTION std::int64_t longest() const { return rows.faults.any() ? 0 : totals[1]; }
@@ -50,6 +52,10 @@ struct LongRows {
       if (!rows.check(row, rows[row])) return;
       list_if_long(row);
     }
+    std::uint64_t misfits = 0;
+    KOHORT_IMPL_UNROLL
+    for (int i = 0; i < rows_each; ++i) misfits += tiny.misfit(starts[i + 1] - starts[i]);
+    tiny.add<Backend>(misfits);
     std::uint32_t bits = 0;
     KOHORT_IMPL_UNROLL
     for (int i = 0; i <= rows_each; ++i) {
@@ -108,13 +114,25 @@ class GpuSegmentedSort {
     }
     const auto order = merging_order<Key>(compare);
     using Order = std::remove_const_t<decltype(order)>;
-    using Long = LongRows<Offsets, Windows::longest_row, Tiles::size>;
-    auto* bitmap = reinterpret_cast<std::uint32_t*>(m_zeroed + 4);
-    const Long long_rows{rows, m_zeroed, bitmap, m_list, m_most_tiles};
+    using Long = LongRows<BackendFor<Exec>, Offsets, Windows::longest_row, Tiles::size>;
+    auto* bitmap = reinterpret_cast<std::uint32_t*>(m_zeroed + 5);
+    // One more launch pays only for many rows.
+    const bool may_be_tiny = TinyRows::takes<Key, typename Data::Value, Compare> &&
+                             rows.rows >= m_context.exec.concurrency() && m_count <= 8 * rows.rows;
+    const TinyRows tiny{may_be_tiny ? reinterpret_cast<std::uint64_t*>(m_zeroed + 4) : nullptr,
+                        static_cast<std::uint64_t>(rows.rows) / 1024};
+    const Long long_rows{rows, m_zeroed, bitmap, m_list, m_most_tiles, tiny};
     set_to_zero(m_context, m_zeroed, zeroed_words());
     each_index(m_context, "rows", divide_up(rows.rows, Long::rows_each), long_rows);
-    launch_teams(m_context, "short", divide_up(m_count, Windows::window),
-                 ShortRowsKernel<Exec, Data, Compare>{data, m_count, bitmap, rows.faults, compare});
+    if constexpr (TinyRows::takes<Key, typename Data::Value, Compare>) {
+      if (may_be_tiny) {
+        launch_looping<4>(m_context, "tiny", rows.rows,
+                          TinyRowsKernel<Exec, Data, Offsets, Compare>{rows, data, tiny});
+      }
+    }
+    launch_teams(
+        m_context, "short", divide_up(m_count, Windows::window),
+        ShortRowsKernel<Exec, Data, Compare>{data, m_count, bitmap, rows.faults, tiny, compare});
     const std::int64_t tiles = smaller(m_most_tiles, rows.rows + m_count / Tiles::size);
     using Merges = RowMerges<BackendFor<Exec>, Data, Long, Order>;
     Merges merges{data, m_spare, long_rows, order, nullptr, m_seams, 0};
@@ -137,13 +155,14 @@ class GpuSegmentedSort {
   }
 
   std::int64_t zeroed_words() const {
-    return 4 + divide_up(m_count + Windows::size, 2 * bitmap_word);
+    return 5 + divide_up(m_count + Windows::size, 2 * bitmap_word);
   }
 
   const Context<Exec>& m_context;
   std::int64_t m_count;
   std::int64_t m_most_tiles;
-  /// The long rows' two totals, their merges' two counters, then the bitmap.
+  /// The long rows' two totals, their merges' two counters, the rows that are not tiny, then the
+  /// bitmap.
   std::int64_t* m_zeroed;
   std::uint64_t* m_list;
   TileSeam* m_seams;

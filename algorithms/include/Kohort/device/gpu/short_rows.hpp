@@ -8,7 +8,7 @@
 // a binary search ranks an item in the sorted stretch beside its own.
 
 #include <Kohort/device/gpu/merge_tile.hpp>
-#include <Kohort/device/impl/faults.hpp>
+#include <Kohort/device/gpu/tiny_rows.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -74,6 +74,7 @@ struct ShortRowsKernel {
   /// Readable for a tile's length beyond `count`.
   const std::uint32_t* bitmap;
   Faults faults;
+  TinyRows tiny;
   Compare compare;
 
   KOHORT_IMPL_FUNCTION static int position(int thread, int item) {
@@ -82,6 +83,7 @@ struct ShortRowsKernel {
 
   KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
     require_callable<Backend, const Compare, const Key, const Key>();
+    if (tiny.suit()) return;
     const auto team = Plan::team(member);
     auto& shared = shared_of<Shared>(team);
     const std::int64_t offset = std::int64_t{member.league_rank()} * Tiles::window;

@@ -8,6 +8,10 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
+/// False for keys that are worked out from the values.
+template <class Data>
+inline constexpr bool moves_keys = decltype(Data::keys)::in_memory;
+
 /// Room for `count` Pairs in memory. It has the data's own type, so that the two can change places
 /// at run time.
 template <class Data>
