@@ -197,7 +197,7 @@ TYPED_TEST(WholeMergeSort, IsStableAndComparesOnlyItems) {
 }
 
 TYPED_TEST(WholeMergeSort, RanksShortViews) {
-  for (const int length : rank_sort_lengths(2)) {
+  for (const int length : rank_sort_lengths(3)) {
     expect_stable_on<int>(wide_instance<typename TypeParam::Space>(),
                           marked_items<typename TypeParam::T>(length), Coarse{}, Coarse{});
   }

@@ -34,9 +34,15 @@ class RadixTopK {
 
   template <class From, class To, class Compare>
   void run(const From& from, const To& to, const Compare&) const {
-    m_selects ? m_select.run(from, m_found, m_k) : copy("take", m_sorted, from, m_found);
-    if (m_sorted > 1) m_sort.run(m_found, all_bits<Key>());
-    copy("deliver", m_k, m_found, to);
+    Data found = m_found;
+    bool delivers = true;
+    if constexpr (std::is_same_v<To, Data>) {
+      delivers = m_sorted != m_k;
+      if (!delivers) found = to;
+    }
+    m_selects ? m_select.run(from, found, m_k) : copy("take", m_sorted, from, found);
+    if (m_sorted > 1) m_sort.run(found, all_bits<Key>());
+    if (delivers) copy("deliver", m_k, found, to);
   }
 
  private:

@@ -21,7 +21,7 @@ class CpuBatchedCopy {
   template <class Ranges, class Source, class Destination>
   void run(const Ranges& ranges, const Source& source, const Destination& destination) const {
     m_scan.template run<true>(computed<std::int64_t>(ranges), cursor<CpuBackend>(m_ends), {},
-                              Plus{});
+                              Plus{}, Misfits{{}, ranges.faults});
     if (ranges.faults.any()) return;
     const auto copy_part = [&, ends = m_ends](int, Stretch part) {
       const auto has_ended = [&](std::int64_t range) { return ends[range] <= part.begin; };

@@ -187,7 +187,8 @@ class GpuBatchedCopy {
 
   template <class Ranges, class Source, class Destination>
   void run(const Ranges& ranges, const Source& source, const Destination& destination) const {
-    m_scan.template run<true>(computed<std::int64_t>(ranges), cursor<Backend>(m_ends), {}, Plus{});
+    m_scan.template run<true>(computed<std::int64_t>(ranges), cursor<Backend>(m_ends), {}, Plus{},
+                              Misfits{{}, ranges.faults});
     // Only the device knows the path's length. Any number of teams is right.
     const std::int64_t most_steps = smaller(ranges.room, std::int64_t{1} << 32U) + ranges.count;
     launch_looping<4>(m_context, "copy", most_steps,

@@ -14,13 +14,17 @@ inline constexpr int few_rows = 4096;
 template <class Team, class Offsets>
 KOHORT_IMPL_FUNCTION bool check_few_rows(const Team& team, const Offsets& rows) {
   const auto count = static_cast<int>(rows.rows);
-  int valid = 1;
-  for (int row = team.rank(); row < count; row += Team::threads)
-    valid &= rows.is_valid(rows[row]) ? 1 : 0;
-  KOHORT_IMPL_NO_UNROLL
-  for (int row = team.rank(); valid == 0 && row < count; row += Team::threads) rows(row);
   const auto group = team.subgroup();
+  // Very few are checked by each subgroup, which saves a barrier.
+  const bool alone = count <= 4 * group.width;
+  const int first = alone ? group.lane() : team.rank();
+  const int step = alone ? group.width : Team::threads;
+  int valid = 1;
+  for (int row = first; row < count; row += step) valid &= rows.is_valid(rows[row]) ? 1 : 0;
+  KOHORT_IMPL_NO_UNROLL
+  for (int row = first; valid == 0 && row < count; row += step) rows(row);
   valid = group.all(valid != 0) ? 1 : 0;
+  if (alone) return valid != 0;
   return combine_subgroups<true>(team, valid, group.elect(), Team::subgroups, BitAnd{})
              .all.value() != 0;
 }

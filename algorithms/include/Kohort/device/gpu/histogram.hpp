@@ -32,31 +32,68 @@ using LocalSum =
     std::conditional_t<!Input::weighted || (std::is_integral_v<Sum> && sizeof(Sum) < 4), unsigned,
                        Sum>;
 
+/// A full tile in the natural arrangement, from aligned memory.
+template <class Arrangement, class Team, class Item>
+KOHORT_IMPL_FUNCTION auto load_short_items(const Team& team, const Item* first) {
+  constexpr int run = widest_access / sizeof(Item);
+  constexpr int each = sizeof(std::uint32_t) / sizeof(Item);
+  auto tile = team.template tile<Item, Arrangement>();
+  KOHORT_IMPL_UNROLL
+  for (int i = 0; i < Team::items; i += run) {
+    const auto words = Team::backend_type::template load<Cache::normal>(
+        reinterpret_cast<const Access<widest_access>*>(first + tile.position(i)));
+    KOHORT_IMPL_UNROLL
+    for (int j = 0; j < run; ++j)
+      tile[i + j] = static_cast<Item>(words.parts[j / each] >> (j % each * 8 * sizeof(Item)));
+  }
+  return KOHORT_IMPL_CAPTURED(tile);
+}
+
 /// Calls `add(bin, index)` for the samples of every `teams`th tile from tile `first` on, and
 /// records faults. The bin is unsigned, and may be out of range.
 template <class Arrangement, class Count, class Team, class Input, class Add>
 KOHORT_IMPL_FUNCTION void each_sample(const Team& team, const Input& samples, int first, int teams,
                                       const Add& add) {
-  const auto add_tile = [&](const auto& span) KOHORT_IMPL_INLINE_LAMBDA {
-    const auto bins =
-        transform(load<Arrangement, Vectorized>(team, samples.items, span), samples.bin_of);
+  const auto add_tile = [&](const auto& items, std::int64_t offset) KOHORT_IMPL_INLINE_LAMBDA {
+    const auto bins = transform(items, samples.bin_of);
     bool has_strays = false;
     for_each_index(bins, [&](int i) KOHORT_IMPL_INLINE_LAMBDA {
       using Wide = UnsignedFor<decltype(bins[i] + Count{})>;
       const auto bin = static_cast<Wide>(bins[i]);
       if constexpr (!stays_in_bins<decltype(Input::bin_of)>)
         has_strays |= (bin >= static_cast<Wide>(samples.bins)) & !is_no_bin(bins[i]);
-      add(bin, span.offset + bins.position(i));
+      add(bin, offset + bins.position(i));
     });
     KOHORT_IMPL_NO_UNROLL
     for (int i = 0; has_strays && i < bins.own_count(); ++i)
-      samples.classify(span.offset + bins.position(i));
+      samples.classify(offset + bins.position(i));
   };
+  const std::int64_t step = std::int64_t{teams} * Team::tile_size;
   std::int64_t offset = std::int64_t{first} * Team::tile_size;
-  KOHORT_IMPL_NO_UNROLL
-  for (; offset + Team::tile_size <= samples.count; offset += std::int64_t{teams} * Team::tile_size)
-    add_tile(FullSpan{offset});
-  if (offset < samples.count) add_tile(Span{offset, static_cast<int>(samples.count - offset)});
+  using Item = typename decltype(Input::items)::value_type;
+  if constexpr (decltype(Input::items)::in_memory && std::is_integral_v<Item> &&
+                sizeof(Item) <= 2 && !std::is_same_v<Item, bool> &&
+                !std::is_same_v<Arrangement, Striped>) {
+    // `load` takes longer to unpack such items than it takes to count them.
+    const bool are_aligned =
+        samples.items.contiguous() && is_aligned(samples.items.first, widest_access);
+    KOHORT_IMPL_NO_UNROLL
+    for (; are_aligned && offset + Team::tile_size <= samples.count; offset += step)
+      add_tile(load_short_items<Arrangement>(team, samples.items.first + offset), offset);
+    KOHORT_IMPL_NO_UNROLL
+    for (; offset < samples.count; offset += step) {
+      const Span span{offset, clamp_count(samples.count - offset, Team::tile_size)};
+      add_tile(load<Arrangement, Vectorized>(team, samples.items, span), offset);
+    }
+  } else {
+    KOHORT_IMPL_NO_UNROLL
+    for (; offset + Team::tile_size <= samples.count; offset += step)
+      add_tile(load<Arrangement, Vectorized>(team, samples.items, FullSpan{offset}), offset);
+    if (offset < samples.count) {
+      const Span span{offset, static_cast<int>(samples.count - offset)};
+      add_tile(load<Arrangement, Vectorized>(team, samples.items, span), offset);
+    }
+  }
 }
 
 /// Each team has all the bins of a slice in scratch.
@@ -100,12 +137,14 @@ struct SlicedHistogramKernel {
     team.barrier();
 
     Local* own = counts + (team.rank() & (copies - 1));
+    // In bytes, which saves an instruction for each sample.
+    [[maybe_unused]] const int pitch = Backend::unhoisted(copies * static_cast<int>(sizeof(Local)));
     each_sample<Arrangement, int>(
         team, samples, member.league_rank() / slices, member.league_size() / slices,
         [&]<class Wide>(Wide bin, [[maybe_unused]] std::int64_t index) KOHORT_IMPL_INLINE_LAMBDA {
           const auto at = static_cast<int>(smaller<Wide>(bin - first, bins));
           if constexpr (!Input::weighted) {
-            Backend::increment(own + at * copies);
+            Backend::increment(reinterpret_cast<Local*>(reinterpret_cast<char*>(own) + at * pitch));
           } else if (at != bins) {
             add_weight(own + at, static_cast<Local>(samples.template weight<Sum>(index)));
           }

@@ -30,7 +30,7 @@ class GpuMerge {
       splits[tile] =
           tile_split([&](std::int64_t i) { return read<BackendFor<Exec>>(a.keys, i); }, a_count,
                      [&](std::int64_t i) { return read<BackendFor<Exec>>(b.keys, i); }, b_count,
-                     tile * Tiles::size, (a_count + b_count) / Tiles::size, compare);
+                     tile * Tiles::size, compare);
     }
 
     KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {

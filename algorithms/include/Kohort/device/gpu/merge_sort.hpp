@@ -102,7 +102,7 @@ struct RowMerges {
     splits[task] =
         tile_split([&](std::int64_t i) { return keys[pair.first + i]; }, pair.middle - pair.first,
                    [&](std::int64_t i) { return keys[pair.middle + i]; }, pair.last - pair.middle,
-                   tile.index * Tiles::size - pair.first, rows.tiles(), compare);
+                   tile.index * Tiles::size - pair.first, compare);
   }
 };
 
@@ -252,7 +252,7 @@ class GpuMergeSort {
 
  private:
   bool is_short() const {
-    return can_rank_sort<Key> && suits_rank_sort(m_context, m_rows.count, 2);
+    return can_rank_sort<Key> && suits_rank_sort(m_context, m_rows.count, 3);
   }
 
   const Context<Exec>& m_context;

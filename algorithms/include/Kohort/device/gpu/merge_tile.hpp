@@ -45,14 +45,26 @@ struct MergeShape {
 template <class Backend, class Data>
 using MergeShapeFor = MergeShape<Backend, typename Data::Key, typename Data::Value>;
 
-/// A `merge_split` by one thread, for one of `tiles`. Few searches wait for memory, so they take
-/// fewer and wider steps. Many are limited by the bytes that they read.
+/// A `merge_split` by one thread among many, each of whose steps waits for memory. Inputs that are
+/// alike split near the place that their lengths suggest, so it looks there first.
 template <class A, class B, class Compare>
 KOHORT_IMPL_FUNCTION std::int64_t tile_split(const A& a, std::int64_t a_count, const B& b,
                                              std::int64_t b_count, std::int64_t taken,
-                                             std::int64_t tiles, const Compare& compare) {
-  return tiles < 6000 ? merge_split<std::int64_t, 4>(a, a_count, b, b_count, taken, compare)
-                      : merge_split<std::int64_t>(a, a_count, b, b_count, taken, compare);
+                                             const Compare& compare) {
+  const auto before = [&](std::int64_t i) { return !compare(b(taken - 1 - i), a(i)); };
+  std::int64_t low = larger<std::int64_t>(taken - b_count, 0);
+  std::int64_t high = smaller(taken, a_count);
+  const auto share = static_cast<float>(a_count) / static_cast<float>(a_count + b_count);
+  const auto guess = static_cast<std::int64_t>(share * static_cast<float>(taken));
+  const auto doubt =
+      static_cast<std::int64_t>(Kokkos::sqrt(static_cast<float>(high - low))) * 2 + 64;
+  if (low <= guess - doubt && guess + doubt < high) {
+    const bool passes_lower = before(guess - doubt);
+    const bool passes_upper = before(guess + doubt);
+    if (passes_lower) low = passes_upper ? guess + doubt : guess - doubt;
+    if (!passes_lower || !passes_upper) high = passes_lower ? guess + doubt : guess - doubt;
+  }
+  return partition_point<std::int64_t, 4>(low, high, before);
 }
 
 /// As `start_copies`, from the first place at or after `free` that is aligned as the source is, so

@@ -40,11 +40,9 @@ class GpuRadixSweeps {
                      CountBundlesKernel<Exec, Order, Sweep>{sweep});
         launch_teams(m_context, "prefixes", Passes::digits, ScanBundlesKernel<Exec, Sweep>{sweep});
       }
-#ifdef X_LOOP
-      const bool loops = true;
-#else
-      const bool loops = Sweep::looks_back && origin.is_doubtful();
-#endif
+      // Of the passes of long keys, most are seldom made.
+      const bool loops =
+          Sweep::looks_back && (origin.is_doubtful() || sizeof(typename Data::Key) == 8);
       launch_teams(m_context, "pass",
                    loops ? smaller(m_tiles, teams_that_fill(m_context, Tiles::threads)) : m_tiles,
                    sweep);
@@ -87,9 +85,14 @@ struct OneTileSortKernel {
 
   KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
     const auto team = Plan::team(member);
-    auto keys = load<SubgroupStriped<1>, Direct>(team, data.keys, Span{0, count});
+    // A full tile takes fewer steps. Its padding stays at the end.
+    using Compare = std::conditional_t<std::is_same_v<Order, Descending>, Greater, Less>;
+    auto keys = load<SubgroupStriped<1>, Direct>(team, data.keys, Span{0, count},
+                                                 last_key<typename Data::Key, Compare>());
+    keys.set_count(Plan::tile_size);
     NoValues none;
     radix_sort_tiles<Order>(team, keys, none, bits);
+    keys.set_count(count);
     store<Direct>(team, keys, data.keys, Span{0, count});
   }
 };

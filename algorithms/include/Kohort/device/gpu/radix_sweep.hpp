@@ -208,13 +208,21 @@ struct SweepKernel {
       if constexpr (Tiles::stages_values) {
         for_each_index(places, [&](int i) { target(i) = moved[places.position(i)]; });
       } else {
-        gather_values(places, from.values + span.offset, moved, target);
+        // Items that promise less often lie on wide accesses all the same.
+        constexpr int promised = access_dividing(alignof(Value));
+        constexpr int widest = sizeof(Value) % widest_access == 0 ? widest_access : promised;
+        if (widest > promised && from.values.contiguous() && to.values.contiguous() &&
+            is_aligned(from.values.first, widest) && is_aligned(to.values.first, widest)) {
+          gather_values<widest>(places, from.values + span.offset, moved, target);
+        } else {
+          gather_values<promised>(places, from.values + span.offset, moved, target);
+        }
       }
     }
   }
 
   /// No load may pass a store that could overlap it, so several go first.
-  template <class Places, class Values, class Target>
+  template <int AccessBytes, class Places, class Values, class Target>
   KOHORT_IMPL_FUNCTION static void gather_values(const Places& places, const Values& values,
                                                  const int* sources, const Target& target) {
     constexpr int batch = clamp_count(95 / sizeof(Value), 7) + 1;
@@ -223,11 +231,15 @@ struct SweepKernel {
       UninitializedArray<Value, batch> held;
       KOHORT_IMPL_UNROLL
       for (int i = first; i < smaller(first + batch, items); ++i) {
-        if (places.valid(i)) held.value[i - first] = values[sources[places.position(i)]];
+        if (places.valid(i))
+          read_accesses<Backend, Cache::normal, AccessBytes, 1>(
+              held.value + (i - first), &values[sources[places.position(i)]]);
       }
       KOHORT_IMPL_UNROLL
       for (int i = first; i < smaller(first + batch, items); ++i) {
-        if (places.valid(i)) target(i) = held.value[i - first];
+        if (places.valid(i))
+          write_accesses<Backend, Cache::normal, AccessBytes, 1>(&target(i),
+                                                                 held.value + (i - first));
       }
     }
   }

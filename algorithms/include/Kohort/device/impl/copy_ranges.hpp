@@ -5,6 +5,7 @@
 // end, so equal stretches of the path are equal work, whatever the lengths.
 
 #include <Kohort/device/impl/faults.hpp>
+#include <Kohort/device/impl/scan_watch.hpp>
 #include <Kohort/moves_as_bytes.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
@@ -34,14 +35,22 @@ struct CopyRanges {
     return given.length == 0 ? CopyRange{} : given;
   }
 
-  /// A range's steps. Records one that does not fit.
+  /// A range's steps, or 0 if it does not fit.
   KOHORT_IMPL_FUNCTION std::int64_t operator()(std::int64_t range) const {
     const auto [from, to, length] = (*this)[range];
-    if (length >= 0 && from >= 0 && to >= 0 && length <= items - from && length <= room - to)
-      return length + 1;
-    faults.record(range);
-    return 1;
+    const bool fits =
+        length >= 0 && from >= 0 && to >= 0 && length <= items - from && length <= room - to;
+    return fits ? length + 1 : 0;
   }
+};
+
+/// Watches the scan of the steps. A fault recorded as they are read would hold up the next reads.
+struct Misfits : Unwatched {
+  static constexpr bool checks_items = true;
+  Faults faults;
+
+  KOHORT_IMPL_FUNCTION static bool is_bad(std::int64_t, std::int64_t steps) { return steps == 0; }
+  KOHORT_IMPL_FUNCTION void record(std::int64_t range) const { faults.record(range); }
 };
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

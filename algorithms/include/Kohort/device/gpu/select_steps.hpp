@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+// The steps of a radix select on GPUs. Each team has a share of every step, and the last to finish
+// one prepares the next, so the host reads nothing.
+
+#include <Kohort/device/gpu/select_share.hpp>
+#include <Kohort/device/gpu/ticket.hpp>
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+enum class SelectStep { narrow, tally, deal };
+
+/// All threads of a team make each call, and `rank` is the team's share.
+template <class Backend, class Order, class Key>
+struct SelectSteps {
+  using Bits = RadixBits<Key>;
+  using Window = SelectWindow<Bits>;
+  static constexpr int threads = 256;
+  static constexpr int subgroups = threads / Backend::width;
+
+  struct Shared {
+    SubgroupSlots<Backend, threads, SelectTally> totals;
+    std::int64_t arrival;
+    std::int64_t ticket;
+    unsigned counts[Window::bins];
+  };
+
+  struct Progress {
+    Window window;
+    /// The window is narrowed until all its keys are equal.
+    SelectStep next;
+    /// For a launch of several steps: the shares taken, and the steps done.
+    std::uint64_t tickets;
+    std::uint64_t done;
+  };
+
+  SelectChunks<Key> chunks;
+  /// These start and end as zeros: the bins' counts, then the highest bits, the complement of the
+  /// lowest, and that of each group's lowest.
+  std::uint64_t* words;
+  Progress* progress;
+  /// For each subgroup.
+  KeptKeys* kept;
+  SelectTally* before_subgroup;
+  /// For each team, and then the total.
+  SelectTally* before_team;
+  std::uint64_t* arrivals;
+
+  template <class Team, class Keys>
+  KOHORT_IMPL_FUNCTION void note_ranges(const Team& team, int rank, const Keys& keys,
+                                        std::int64_t k) const {
+    std::uint64_t* highest = words + Window::bins;
+    std::uint64_t* lowest = highest + 1;
+    std::uint64_t* group_lowest = highest + 2;
+    const int groups = chunks.groups;
+    auto group = static_cast<int>(own_chunks(team, rank).begin % larger(groups, 1));
+    if (team.subgroup().elect()) kept[worker(team, rank)] = {-1, 0};
+    const auto own = share(team, rank, keys).note_ranges([&](const KeyRange<Bits>& range) {
+      if (groups == 0) return;
+      Kokkos::atomic_max(group_lowest + group, ~std::uint64_t{range.low});
+      group = group + 1 == groups ? 0 : group + 1;
+    });
+    const Bits low = of_team(team, own.low, Min{});
+    const Bits high = of_team(team, own.high, Max{});
+    if (team.rank() == 0) {
+      Kokkos::atomic_max(lowest, ~std::uint64_t{low});
+      Kokkos::atomic_max(highest, std::uint64_t{high});
+    }
+    if (!is_last(team)) return;
+    Bits bound = groups == 0 ? static_cast<Bits>(*highest) : 0;
+    for (int i = team.rank(); i < groups; i += threads) {
+      bound = larger(bound, static_cast<Bits>(~group_lowest[i]));
+      group_lowest[i] = 0;
+    }
+    bound = of_team(team, reduce(team.subgroup(), bound, Max{}), Max{});
+    if (team.rank() != 0) return;
+    const Window window{{static_cast<Bits>(~*lowest), bound}, k};
+    *progress = {window, window.is_single() ? SelectStep::tally : SelectStep::narrow, 0, 0};
+    *lowest = *highest = 0;
+  }
+
+  /// True in the team that finished the step.
+  template <class Team, class Keys>
+  KOHORT_IMPL_FUNCTION bool narrow(const Team& team, int rank, const Keys& keys) const {
+    const Window window = progress->window;
+    unsigned* counts = shared_of<Shared>(team).counts;
+    for (int bin = team.rank(); bin < Window::bins; bin += threads) counts[bin] = 0;
+    team.barrier();
+    const int shift = window.shift();
+    share(team, rank, keys)
+        .template survey<true>(window, kept[worker(team, rank)], [&](Bits bits, int copies) {
+          unsigned* count = counts + ((bits - window.low) >> shift);
+          if (copies == 1) {
+            Backend::increment(count);
+          } else {
+            Kokkos::atomic_add(count, static_cast<unsigned>(copies));
+          }
+        });
+    team.barrier();
+    for (int bin = team.rank(); bin < Window::bins; bin += threads) {
+      if (counts[bin] != 0)
+        Backend::template atomic<AddUpdate>(words + bin, std::uint64_t{counts[bin]});
+    }
+    if (!is_last(team)) return false;
+    pick_bin(team, window);
+    return true;
+  }
+
+  /// True in the team that finished the step.
+  template <class Team, class Keys>
+  KOHORT_IMPL_FUNCTION bool tally(const Team& team, int rank, const Keys& keys) const {
+    const auto group = team.subgroup();
+    const Window window = progress->window;
+    int ties = 0;
+    const int ahead = share(team, rank, keys)
+                          .template survey<false>(window, kept[worker(team, rank)],
+                                                  [&](Bits, int copies) { ties += copies; });
+    const auto sums = combine_subgroups(team, SelectTally{ahead, reduce(group, ties)},
+                                        group.elect(), subgroups, Plus{});
+    if (group.elect())
+      before_subgroup[worker(team, rank)] = group.id() == 0 ? SelectTally{} : sums.before.value();
+    if (team.rank() == 0) before_team[rank] = sums.all.value();
+    if (!is_last(team)) return false;
+
+    const Stretch teams = Stretch::part(team.member().league_size(), threads, team.rank());
+    SelectTally own{};
+    for (std::int64_t i = teams.begin; i < teams.end; ++i) own = own + before_team[i];
+    const auto totals = combine_threads(team, own, threads, Plus{});
+    SelectTally before = team.rank() == 0 ? SelectTally{} : totals.before.value();
+    for (std::int64_t i = teams.begin; i < teams.end; ++i) {
+      const SelectTally next = before + before_team[i];
+      before_team[i] = before;
+      before = next;
+    }
+    if (team.rank() == 0) {
+      before_team[team.member().league_size()] = totals.all.value();
+      progress->next = SelectStep::deal;
+    }
+    return true;
+  }
+
+  template <class Team, class Output>
+  KOHORT_IMPL_FUNCTION void deal(const Team& team, int rank, const Output& output) const {
+    const Window window = progress->window;
+    const SelectTally before = before_team[rank] + before_subgroup[worker(team, rank)];
+    const SelectTally all = before_team[team.member().league_size()];
+    share(team, rank, output.from.keys).deal(window, before, all, output);
+  }
+
+ private:
+  template <class Team>
+  KOHORT_IMPL_FUNCTION static int worker(const Team& team, int rank) {
+    return rank * subgroups + team.subgroup().id();
+  }
+
+  template <class Team>
+  KOHORT_IMPL_FUNCTION Stretch own_chunks(const Team& team, int rank) const {
+    return Stretch::part(chunks.count, team.member().league_size() * subgroups, worker(team, rank));
+  }
+
+  template <class Team, class Keys>
+  KOHORT_IMPL_FUNCTION SelectShare<Order, Keys, typename Team::subgroup_type> share(
+      const Team& team, int rank, const Keys& keys) const {
+    return {team.subgroup(), keys, chunks, own_chunks(team, rank)};
+  }
+
+  template <class Team>
+  KOHORT_IMPL_FUNCTION bool is_last(const Team& team) const {
+    return is_last_to_arrive(team, arrivals, shared_of<Shared>(team).arrival);
+  }
+
+  /// Combines a value from each subgroup.
+  template <class Team, class Op>
+  KOHORT_IMPL_FUNCTION static Bits of_team(const Team& team, Bits own, const Op& op) {
+    return combine_subgroups(team, own, team.subgroup().elect(), subgroups, op).all.value();
+  }
+
+  /// Also clears the counts.
+  template <class Team>
+  KOHORT_IMPL_FUNCTION void pick_bin(const Team& team, const Window& window) const {
+    constexpr int each = Window::bins / threads;
+    std::uint64_t* own = words + team.rank() * each;
+    std::int64_t counts[each];
+    std::int64_t sum = 0;
+    KOHORT_IMPL_UNROLL
+    for (int i = 0; i < each; ++i) sum += counts[i] = static_cast<std::int64_t>(own[i]);
+    std::int64_t before = combine_threads(team, sum, threads, Plus{}).before.value();
+    KOHORT_IMPL_UNROLL
+    for (int i = 0; i < each; ++i) {
+      own[i] = 0;
+      if (before < window.wanted && window.wanted <= before + counts[i]) {
+        progress->window = window.narrowed(team.rank() * each + i, before);
+        if (counts[i] == 1 || progress->window.is_single()) progress->next = SelectStep::tally;
+      }
+      before += counts[i];
+    }
+  }
+};
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl
