@@ -82,4 +82,17 @@ TYPED_TEST(LoadStore, BlockedSubgroupTranspose) {
 }
 TYPED_TEST(LoadStore, BlockedTimeSliced) { check<TypeParam, Blocked, Kohort::TimeSliced>(); }
 
+TEST(SpanCount, IsTheSameByHalves) {
+  for (int bit = 0; bit < 63; ++bit) {
+    for (const std::int64_t base : {std::int64_t{1} << bit, -(std::int64_t{1} << bit)}) {
+      for (const std::int64_t count : {base - 1, base, base + 1}) {
+        for (const int most : {0, 2048, INT32_MAX}) {
+          EXPECT_EQ(Kohort::Impl::clamp_count_by_halves(count, most),
+                    std::clamp<std::int64_t>(count, 0, most));
+        }
+      }
+    }
+  }
+}
+
 }  // namespace

@@ -61,10 +61,21 @@ inline constexpr std::size_t largest = [] {
   return most;
 }();
 
+/// `clamp_count` by comparisons of 32 bits. AMD's GPUs order 64 bits only in vector registers, and
+/// would keep two for each constant that the result is later compared with.
+KOHORT_IMPL_FUNCTION constexpr int clamp_count_by_halves(std::int64_t count, int most) {
+  const auto high = static_cast<int>(count >> 32);
+  const auto low = static_cast<unsigned>(high != 0 ? ~(high >> 31) : count);
+  return static_cast<int>(smaller(low, static_cast<unsigned>(most)));
+}
+
 /// `count` limited to the range from 0 to `most`, which is not negative. Keep the order of the two
 /// steps: for sm_90, ptxas 13.0 can invert a comparison of `max(min(count, most), 0)` with `most`.
 template <class T>
 KOHORT_IMPL_FUNCTION constexpr int clamp_count(T count, int most) {
+#ifdef __HIP_DEVICE_COMPILE__
+  if constexpr (std::is_same_v<T, std::int64_t>) return clamp_count_by_halves(count, most);
+#endif
   return static_cast<int>(smaller<T>(larger<T>(count, 0), most));
 }
 
