@@ -9,7 +9,8 @@ namespace {
 using namespace Support;
 
 TEST(WholeHistogram, CountsAndWeighsFewBinsAndMillions) {
-  for (const int bins : {2, 256, 4111, 4112, 8192, 8193, 8224, 24669, 24670, long_length(3, 30000)}) {
+  for (const int bins :
+       {2, 256, 4111, 4112, 8192, 8193, 8224, 24669, 24670, long_length(3, 30000)}) {
     for (const int length : {0, 1, 4097, long_length(32, 20000)}) {
       SCOPED_TRACE(std::to_string(length) + " in " + std::to_string(bins));
       auto samples = random_runs(length, bins + 1, 5);
@@ -138,11 +139,14 @@ void expect_binned(const Caller& caller, const std::vector<int>& keys, int bins)
   const Output<int> order(keys.size());
   Kohort::bin(caller, in.view(), offsets.view(), order.view());
   Kokkos::fence();
-  auto found = order.read();
-  for (int bin = 0; bin < bins; ++bin)
-    std::sort(found.begin() + starts[bin], found.begin() + starts[bin + 1]);
   EXPECT_TRUE(same(offsets.read(), starts));
-  EXPECT_TRUE(same(found, stable_order(keys, std::less<>())));
+  // An index that is listed twice leaves another without a bin.
+  const auto found = order.read();
+  std::vector<int> listed_in(keys.size(), -1);
+  for (int bin = 0; bin < bins; ++bin) {
+    for (auto i = starts[bin]; i < starts[bin + 1]; ++i) listed_in.at(found[i]) = bin;
+  }
+  EXPECT_TRUE(same(listed_in, keys));
 }
 
 TEST(WholeBin, GroupsIndicesByKey) {
@@ -166,7 +170,8 @@ TEST(WholeBin, TakesEachMethodOfAGpu) {
   const int sampled = std::max(8 * busy_instance().concurrency(), 4096);
   for (const int bins : {256, 257, 4096, 4097, 65537}) {
     std::vector<int> sorted;
-    for (std::int64_t i = 0; i < sampled; ++i) sorted.push_back(static_cast<int>(i * bins / sampled / (bins > 9000 ? 4 : 1)));
+    for (std::int64_t i = 0; i < sampled; ++i)
+      sorted.push_back(static_cast<int>(i * bins / sampled / (bins > 9000 ? 4 : 1)));
     auto nearly_sorted = sorted;
     for (int i = 0; i < sampled; i += 10) nearly_sorted[i] = random_int(0, bins - 1);
     for (const auto& keys : {sorted, nearly_sorted, random_ints(sampled, 0, bins - 1)}) {

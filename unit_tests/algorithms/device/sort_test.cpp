@@ -171,7 +171,7 @@ TEST(WholeRadixSort, WorksOutTheSmallKeysOfLargeItemsInEachPass) {
 }
 
 TEST(WholeRadixSort, SortsShortKeysInOneTileOrSeveral) {
-  for (const int length : {77, 5120, 5121})
+  for (const int length : {77, 2560, 2561, 5120, 5121})
     expect_stable<void, MainSpace>(random_items<std::int8_t>(length), std::less<>());
 }
 
@@ -237,7 +237,8 @@ TYPED_TEST(WholeMergeSort, MergeTakesTiesFromTheFirstInput) {
                                       {9000, 0},
                                       {1, 20000},
                                       {13001, 9002},
-                                      {2 * long_length(sizeof(T) / 4, 10000), 7000}}) {
+                                      {2 * long_length(sizeof(T) / 4, 10000), 7000},
+                                      {long_length(64, 40000), long_length(64, 50000)}}) {
     const auto a = sorted(first);
     const auto b = sorted(second);
     std::vector<T> expected;

@@ -47,9 +47,9 @@ class GpuMerge {
         m_a_count(a_count),
         m_b_count(b_count),
         m_tiles(divide_up(a_count + b_count, Tiles::size)),
-        // The teams' own searches read as much as their tiles. From three waves on, a launch costs
+        // The teams' own searches read as much as their tiles. From six waves on, a launch costs
         // less.
-        m_splits(m_tiles > 3 * teams_that_fill(context, Tiles::threads)
+        m_splits(m_tiles > 6 * teams_that_fill(context, Tiles::threads)
                      ? arena.take<std::int64_t>(m_tiles)
                      : nullptr) {}
 

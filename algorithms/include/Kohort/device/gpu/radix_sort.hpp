@@ -74,10 +74,10 @@ class GpuRadixSweeps {
 
 /// Sorts a View that fits one tile. For keys of one or two passes that is quicker than ranking
 /// them.
-template <class Exec, class Order, class Data>
+template <class Exec, class Order, class Data, int Items>
 struct OneTileSortKernel {
   using Plan =
-      Kohort::Plan<Exec, Shape<smaller(512, BackendFor<Exec>::architecture.team_threads), 10>,
+      Kohort::Plan<Exec, Shape<smaller(512, BackendFor<Exec>::architecture.team_threads), Items>,
                    RadixSort<typename Data::Key>>;
   Data data;
   int count;
@@ -111,9 +111,7 @@ class GpuRadixSortWithSpare {
 
   void run(const Data& data, const Data& spare, const BitRange& bits) const {
     if constexpr (sizeof(Key) <= 2 && !has_values<typename Data::Value>) {
-      using OneTile = OneTileSortKernel<Exec, Order, Data>;
-      if (m_count <= OneTile::Plan::tile_size)
-        return launch_teams(m_context, "tile", 1, OneTile{data, static_cast<int>(m_count), bits});
+      if (sort_in_one_tile<5>(data, bits) || sort_in_one_tile<10>(data, bits)) return;
     }
     if (suits_rank_sort(m_context, m_count, divide_up(bits.last - bits.first, 8)))
       return rank_sort(m_context, data, spare, m_count, InRadixOrder<Order, Key>(bits));
@@ -124,6 +122,15 @@ class GpuRadixSortWithSpare {
   }
 
  private:
+  /// False if the keys do not fit.
+  template <int Items>
+  bool sort_in_one_tile(const Data& data, const BitRange& bits) const {
+    using Kernel = OneTileSortKernel<Exec, Order, Data, Items>;
+    if (m_count > Kernel::Plan::tile_size) return false;
+    launch_teams(m_context, "tile", 1, Kernel{data, static_cast<int>(m_count), bits});
+    return true;
+  }
+
   const Context<Exec>& m_context;
   std::int64_t m_count;
   Sweeps m_sweeps;
