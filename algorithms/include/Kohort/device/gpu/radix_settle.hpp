@@ -80,7 +80,7 @@ struct SettleKernel {
       const int at = keys.position(i);
       const Key before = from.keys[clamp_count(at - 1, last)];
       const Bits apart = (ordered_bits<Order>(before) ^ ordered_bits<Order>(keys[i])) & settled;
-      heads |= (apart != 0) | (at > last) | (at == 0) ? 1U << i : 0;
+      heads |= ((apart != 0) | (at > last) | (at == 0)) ? 1U << i : 0;
     });
     team.barrier();
     for_each_index(keys, [&](int i) {
@@ -120,7 +120,7 @@ struct SettleKernel {
     KOHORT_IMPL_NO_UNROLL
     for (int i = begin; i < end; i += 2) {
       place += shared.probes[i] < probe ? 1 : 0;
-      place += (shared.probes[i + 1] < probe) & (i + 1 < end) ? 1 : 0;
+      place += ((shared.probes[i + 1] < probe) & (i + 1 < end)) ? 1 : 0;
     }
     return place;
   }
