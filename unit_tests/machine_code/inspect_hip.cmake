@@ -84,4 +84,4 @@ compare(GpuScan lookback_scan_kernel 150)
 compare(GpuSelect partition_kernel 150)
 compare(SweepKernel onesweep_iteration_kernel 150)
 # This one misses the goal of 150%, and is only kept from growing.
-compare(OurTilesI7ScanJob their_tilesI7ScanJob 220)
+compare(OurTilesI7ScanJob their_tilesI7ScanJob 185)

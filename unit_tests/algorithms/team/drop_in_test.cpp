@@ -39,10 +39,11 @@ struct Same {
 
 /// Before each call `a` and `b` are fresh copies of the input. Afterwards it notes the call's
 /// result and checksums of as much of them as is defined.
+template <class Row>
 struct Bench {
-  View<int> in;
-  View<int> a;
-  View<int> b;
+  Row in;
+  Row a;
+  Row b;
   int* notes;
 
   template <class Member>
@@ -125,17 +126,18 @@ struct Bench {
                        [&](int) { NS::sort_by_key_thread(m, a, b); }); \
   t.note(m, 0);
 
-#define CALLS(Name, LIST)                                                  \
-  template <bool WithKohort>                                               \
-  struct Name {                                                            \
-    KOKKOS_FUNCTION static void run(const Member<MainSpace>& m, Bench t) { \
-      [[maybe_unused]] const View<int> in = t.in, a = t.a, b = t.b;        \
-      if constexpr (WithKohort) {                                          \
-        LIST(Kohort)                                                       \
-      } else {                                                             \
-        LIST(Kokkos::Experimental)                                         \
-      }                                                                    \
-    }                                                                      \
+#define CALLS(Name, LIST)                                            \
+  template <bool WithKohort>                                         \
+  struct Name {                                                      \
+    template <class Member, class Row>                               \
+    KOKKOS_FUNCTION static void run(const Member& m, Bench<Row> t) { \
+      [[maybe_unused]] const Row in = t.in, a = t.a, b = t.b;        \
+      if constexpr (WithKohort) {                                    \
+        LIST(Kohort)                                                 \
+      } else {                                                       \
+        LIST(Kokkos::Experimental)                                   \
+      }                                                              \
+    }                                                                \
   }
 CALLS(Reductions, REDUCTIONS);
 CALLS(Scans, SCANS);
@@ -143,41 +145,53 @@ CALLS(Selections, SELECTIONS);
 CALLS(Sorts, SORTS);
 
 /// Runs inside a parallel_reduce, with an AUTO team size and no launch bounds.
-template <class Calls>
+template <class Calls, class Space>
 struct Rows {
+  using Row =
+      Kokkos::View<int*, typename Space::memory_space, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
   int* in;
   int* copies;
   int* notes;
 
-  KOKKOS_FUNCTION void operator()(const Member<MainSpace>& member, int& teams) const {
+  KOKKOS_FUNCTION void operator()(const Member<Space>& member, int& teams) const {
     const int row = member.league_rank();
     int* own = copies + 2 * length * row;
-    Bench bench{View<int>(in + length * row, length), View<int>(own, length),
-                View<int>(own + length, length), notes + 2 * most_calls * row};
+    Bench<Row> bench{Row(in + length * row, length), Row(own, length), Row(own + length, length),
+                     notes + 2 * most_calls * row};
     bench.note(member, 0);
     Calls::run(member, bench);
     Kokkos::single(Kokkos::PerTeam(member), [&] { ++teams; });
   }
 };
 
-template <class Calls>
-std::vector<int> notes_of(const std::vector<int>& values,
-                          const Kokkos::TeamPolicy<MainSpace>& policy) {
-  const Output<int> in(values), copies(std::vector<int>(2 * values.size())),
-      notes(2 * most_calls * rows);
+template <class Calls, class Space>
+std::vector<int> notes_of(std::vector<int> values) {
+  using OnHost = Kokkos::View<int*, Kokkos::HostSpace>;
+  using Own = Kokkos::View<int*, typename Space::memory_space>;
+  std::vector<int> found(2 * most_calls * rows);
+  const Own in("in", values.size()), copies("copies", 2 * values.size()),
+      notes("notes", found.size());
+  Kokkos::deep_copy(in, OnHost(values.data(), values.size()));
   int teams = 0;
-  Kokkos::parallel_reduce(policy, Rows<Calls>{in.data(), copies.data(), notes.data()}, teams);
+  Kokkos::parallel_reduce(Kokkos::TeamPolicy<Space>(rows, Kokkos::AUTO),
+                          Rows<Calls, Space>{in.data(), copies.data(), notes.data()}, teams);
   EXPECT_EQ(teams, rows);
-  return notes.read();
+  Kokkos::deep_copy(OnHost(found.data(), found.size()), notes);
+  return found;
 }
+
+#ifdef KOKKOS_ENABLE_SYCL
+// On SYCL's CPU device, Kokkos's own team scan gives wrong sums.
+using ReferenceSpace = Kokkos::DefaultHostExecutionSpace;
+#else
+using ReferenceSpace = MainSpace;
+#endif
 
 template <template <bool> class Calls>
 void expect_agreement() {
   const auto values = random_runs(std::size_t{rows} * length, 40, 2);
-  const Kokkos::TeamPolicy<MainSpace> policy(rows, Kokkos::AUTO);
-  // On SYCL's CPU device, Kokkos's own scan is wrong in a team of several subgroups.
-  const auto modest = Backend<MainSpace>::is_gpu ? decltype(policy)(rows, 1) : policy;
-  EXPECT_TRUE(same(notes_of<Calls<true>>(values, policy), notes_of<Calls<false>>(values, modest)));
+  EXPECT_TRUE(same(notes_of<Calls<true>, MainSpace>(values),
+                   notes_of<Calls<false>, ReferenceSpace>(values)));
 }
 
 TEST(DropIn, Reductions) { expect_agreement<Reductions>(); }
