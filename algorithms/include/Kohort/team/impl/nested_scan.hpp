@@ -120,7 +120,7 @@ KOHORT_IMPL_FUNCTION T scan_in_lanes(const VectorLanes<Backend>& lanes, const Ra
     if (works) body(index_at(range, first + lane), through, false);
     KOHORT_IMPL_UNROLL
     for (int distance = 1; distance < Backend::width; distance *= 2) {
-      if (distance >= lanes.size()) break;
+      if (distance >= lanes.size()) continue;
       const T below = lanes.broadcast(through, larger(lane - distance, 0));
       if (lane >= distance) through = static_cast<T>(op(below, through));
     }
