@@ -32,7 +32,8 @@ void device_bin(const Call& call, const Keys& keys, const Offsets& offsets,
 
   auto bins = [&] {
     if constexpr (has_values<BinOf>) {
-      return mapped<typename Call::Backend>(in.cursor, bin_of);
+      return mapped<typename Call::Backend>(
+          in.cursor, borrowed_callable<typename decltype(in)::value_type>(call, bin_of));
     } else {
       return in.cursor;
     }

@@ -50,8 +50,9 @@ auto scan_runs(const Call& call, const Keys& keys, const Values& values, const O
   const auto out = call.place("output", output, in.count);
   call.require_apart(out, key_in);
   call.in_place(out, in);
-  run_by_key<T>(call, key_in, in.cursor, equal, op,
-                ScanRuns<Inclusive, decltype(out.cursor), T, Op>{out.cursor, initial, op});
+  auto join = borrowed_callable<T, T>(call, op);
+  using Job = ScanRuns<Inclusive, decltype(out.cursor), T, decltype(join)>;
+  run_by_key<T>(call, key_in, in.cursor, equal, op, Job{out.cursor, initial, join});
   return call.finish([&] { return iterator_at(output, in.count); });
 }
 

@@ -28,7 +28,7 @@ auto device_scan(const Call& call, const Items& items, const Output& output, con
     using Join = std::remove_const_t<decltype(join)>;
     call.template make<ScanDispatch<ExecOf<Call>, T, Join>>(in.count).template run<Inclusive>(
         mapped<typename Call::Backend>(
-            in.cursor, callable<typename decltype(in)::value_type>(call, transform)),
+            in.cursor, borrowed_callable<typename decltype(in)::value_type>(call, transform)),
         out.cursor, Partial<T, Join>(initial...), join);
   } else {
     const auto first = iterator_at(items, 0);

@@ -35,13 +35,13 @@ std::int64_t* device_select(const Call& call, const Input& in, bool in_place, co
 /// The rule that keeps the items of type `T` on which `predicate` gives `Wanted`.
 template <class T, bool Wanted = true, class Call, class Predicate>
 auto passes(const Call& call, const Predicate& predicate) {
-  const auto test = callable<T>(call, predicate);
+  const auto test = borrowed_callable<T>(call, predicate);
   return Passes<typename Call::Backend, std::remove_const_t<decltype(test)>, Wanted>{test};
 }
 
 template <class T, class Call, class Equal>
 auto begins_run(const Call& call, const Equal& equal) {
-  const auto test = callable<T, T>(call, equal);
+  const auto test = borrowed_callable<T, T>(call, equal);
   return BeginsRun<typename Call::Backend, std::remove_const_t<decltype(test)>>{test};
 }
 

@@ -89,11 +89,11 @@ auto run_offsets(Caller&& caller, const Keys& keys, const Offsets& offsets,
   const auto out = call.open_place("offsets", offsets, in.count + 1);
   call.require_apart(out, in);
   Impl::require_holds(call, out, in.count);
-  using Ends =
-      Impl::EndsRun<Backend, decltype(in.cursor), Impl::ConstCallable<Backend, Equal, Key, Key>>;
+  auto same = Impl::borrowed_callable<Key, Key>(call, equal);
+  using Ends = Impl::EndsRun<Backend, decltype(in.cursor), decltype(same)>;
   const auto* result = Impl::device_select(
       call, Impl::CountedFrom<Index>{{{}, 1}, in.count}, false,
-      Impl::Passes<Backend, Ends>{{in.cursor, {Impl::callable<Key, Key>(call, equal)}, in.count}},
+      Impl::Passes<Backend, Ends>{{in.cursor, {same}, in.count}},
       Impl::Bounded<decltype(out.cursor)>{out.cursor + 1, Impl::capacity(offsets) - 1},
       Impl::Discard{});
   Impl::copy_items(call, "first", 1, Impl::CountingCursor<Index>{}, out.cursor);

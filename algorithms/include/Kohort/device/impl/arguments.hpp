@@ -130,8 +130,8 @@ struct Argument {
   std::string description() const { return described(role, items); }
 };
 
-/// Stands for an access object that outlives the call. On a CPU, each copy of one that holds Views
-/// would update their reference counts.
+/// Stands for an access object or a function that outlives the call. On a CPU, each copy of one
+/// that holds Views would update their reference counts, which all threads share.
 template <class Access>
 struct Borrowed {
   const Access* access;
@@ -142,6 +142,11 @@ struct Borrowed {
     } else {
       return (*access)[index];
     }
+  }
+
+  template <class... Items>
+  KOHORT_IMPL_FUNCTION decltype(auto) operator()(const Items&... items) const {
+    return (*access)(items...);
   }
 };
 

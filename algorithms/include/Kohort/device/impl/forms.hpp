@@ -96,6 +96,18 @@ auto callable(const Call&, const Function& function) {
   }
 }
 
+/// A `callable` for CPU loops that copy theirs for each piece. `function` must outlive the call.
+template <class... Items, class Call, class Function>
+auto borrowed_callable(const Call& call, const Function& function) {
+  if constexpr (!Call::Backend::is_gpu && std::is_class_v<Function> &&
+                !std::is_trivially_copyable_v<Function> &&
+                CallableAsConst<Function, Unwrapped<Items>...>) {
+    return callable<Items...>(call, Borrowed<Function>{&function});
+  } else {
+    return callable<Items...>(call, function);
+  }
+}
+
 /// The Call of the algorithm `name`, in the caller's workspace or else in pooled storage.
 template <class Caller>
 auto begin_call(const char* name, Caller& caller) {
