@@ -15,6 +15,17 @@ second_gcc() {
   printf '%s\n' "$prefix/bin/g++"
 }
 
+# The oldest that Kohort takes. It comes with g++ 12, the one version that suits both.
+oldest_nvcc() {
+  local prefix=$deps/nvcc12.2
+  if [[ ! -x $prefix/bin/nvcc ]]; then
+    have micromamba || return 1
+    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge cuda-version=12.2 \
+      cuda-nvcc cuda-cudart-dev cuda-driver-dev cuda-cccl gxx_linux-64=12 >&2 || return 1
+  fi
+  printf '%s\n' "$prefix/bin/nvcc"
+}
+
 newest_clang() {
   local version
   is_debian || return 1

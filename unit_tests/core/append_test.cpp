@@ -65,7 +65,8 @@ TYPED_TEST(Append, AFullOutputIsNotOverrunAndTheCounterTellsTheSizeNeeded) {
   constexpr int length = 2 * Plan::tile_size;
   const Input<T> in(std::vector<T>(length, T(3)));
   // A counter that has wrapped to a negative value finds no room either.
-  for (const auto& [start, room] : {std::pair{0, 0}, {0, 1}, {0, length - 1}, {-2 * length, 5}}) {
+  const std::pair<int, int> outputs[] = {{0, 0}, {0, 1}, {0, length - 1}, {-2 * length, 5}};
+  for (const auto& [start, room] : outputs) {
     const Output<T> out(room), unused(0);
     const Output<int> count(std::vector{start});
     const Output<std::uint64_t> unused_count(std::vector<std::uint64_t>{0});

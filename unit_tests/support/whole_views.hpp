@@ -63,14 +63,15 @@ inline std::vector<int> rank_sort_lengths(int passes) {
 
 /// The longest length that is worth its time: CPUs need megabytes to take several rounds.
 inline int long_length(std::size_t item_bytes, [[maybe_unused]] int on_emulator) {
-#ifdef KOHORT_TEST_EMULATOR
+  int length = static_cast<int>((7 << 20) / item_bytes);
 #ifdef __SANITIZE_ADDRESS__
+  length = std::min(length, 1000000);
   on_emulator = std::min(on_emulator, 100000);
 #endif
-  return std::min(on_emulator, static_cast<int>((7 << 20) / item_bytes));
-#else
-  return static_cast<int>((7 << 20) / item_bytes);
+#ifdef KOHORT_TEST_EMULATOR
+  length = std::min(length, on_emulator);
 #endif
+  return length;
 }
 
 /// Lengths around the edges of a GPU's tile, and a long one.

@@ -158,7 +158,8 @@ TEST(MultiPass, SortsStablyByRadix) {
 TEST(MultiPass, SortsLongRows) {
   auto items = marked_items<Word>(long_length(64, 30000));
   const int length = static_cast<int>(items.size());
-  for (const std::vector<int>& offsets : {std::vector{0, length}, {3, 9, 5000, length - 1}}) {
+  for (const std::vector<int>& offsets :
+       {std::vector{0, length}, std::vector{3, 9, 5000, length - 1}}) {
     const Output<Word> own(items);
     Kohort::segmented_sort(busy_instance<Space>(), Input<int>(offsets).view(), own.view(),
                            Coarse{});

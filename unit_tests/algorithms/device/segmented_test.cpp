@@ -88,8 +88,8 @@ TEST(WholeRowSort, RanksTheRowsOfAShortView) {
 TEST(WholeRowSort, GivesTinyRowsAThreadEach) {
   const int rows = std::max(busy_instance().concurrency(), 4097);
   // A few rows may be longer than registers hold, but not many and not far longer.
-  for (const auto& [longer, length] :
-       {std::pair(0, 0), {4, 17}, {4, 48}, {1, 49}, {rows / 100, 17}}) {
+  const std::pair<int, int> exceptions[] = {{0, 0}, {4, 17}, {4, 48}, {1, 49}, {rows / 100, 17}};
+  for (const auto& [longer, length] : exceptions) {
     std::vector<int> offsets{3};
     for (int row = 0; row < rows; ++row)
       offsets.push_back(offsets.back() +

@@ -79,8 +79,9 @@ TEST(WholeRadixSort, SettlesTiesInTheHighBits) {
     const auto places = random_permutation(long_sort());
     for (int i = 0; i < runs * 100; ++i) {
       // The first run begins the output, and the second crosses the end of the first window.
-      const auto high = static_cast<std::uint32_t>(i / 100 * (2016.0 / long_sort()) * 0x1p32 -
-                                                   i / 100 * 9e6 * 20000 / long_sort());
+      const int run = i / 100;
+      const auto high =
+          static_cast<std::uint32_t>(run * (2016 * 0x1p32 - 9e6 * 20000) / long_sort());
       keys[places[i]] = static_cast<int>((high ^ 0x80000000U) & ~0xffU) | random_int(0, 50);
     }
     expect_stable<int, MainSpace>(keys, std::less<>());
@@ -232,13 +233,14 @@ TYPED_TEST(WholeMergeSort, MergeTakesTiesFromTheFirstInput) {
     for (const auto& ties : ranked) items.insert(items.end(), ties.begin(), ties.end());
     return items;
   };
-  for (const auto& [first, second] : {std::pair(0, 0),
-                                      {0, 7},
-                                      {9000, 0},
-                                      {1, 20000},
-                                      {13001, 9002},
-                                      {2 * long_length(sizeof(T) / 4, 10000), 7000},
-                                      {long_length(64, 40000), long_length(64, 50000)}}) {
+  const std::pair<int, int> lengths[] = {{0, 0},
+                                         {0, 7},
+                                         {9000, 0},
+                                         {1, 20000},
+                                         {13001, 9002},
+                                         {2 * long_length(sizeof(T) / 4, 10000), 7000},
+                                         {long_length(64, 40000), long_length(64, 50000)}};
+  for (const auto& [first, second] : lengths) {
     const auto a = sorted(first);
     const auto b = sorted(second);
     std::vector<T> expected;

@@ -97,7 +97,8 @@ using Odd = TileCase<MainSpace, odd_threads<MainSpace>, 3, void>;
 
 TEST(TileRadixCases, RanksOfOneDigitAndOfSeveral) {
   using Plan = Kohort::Plan<MainSpace, Odd::Shape, Kohort::RadixRank<unsigned>>;
-  for (const BitRange bits : {BitRange{3, 8}, {24, 32}, {1, 14}, {5, 5}}) {
+  const BitRange ranges[] = {{3, 8}, {24, 32}, {1, 14}, {5, 5}};
+  for (const BitRange bits : ranges) {
     for_tile_counts<Plan>([&](const auto& space, int count) {
       check<Plan, Form::ranks, Less, Kohort::Striped>(space, random_items<unsigned>(2 * count),
                                                       bits);

@@ -157,7 +157,7 @@ struct CountDigitsKernel {
     const auto add_tile = [&](const auto& span) KOHORT_IMPL_INLINE_LAMBDA {
       const auto items =
           load<NaturalArrangement<Plan::items, sizeof(Item)>>(team, origin.items, span);
-      if constexpr (Origin::is_numbered) origin.check(items, span.offset);
+      origin.check(items, span.offset);
       const auto keys = keys_of(origin, items);
       for_each_index(keys, [&](int i) { varying |= order.probe(keys[i]) ^ reference; });
       if (!is_unsorted) {

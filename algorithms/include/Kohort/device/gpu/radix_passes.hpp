@@ -64,6 +64,8 @@ struct AtHome {
   Keys items;
 
   KOHORT_IMPL_FUNCTION static Key key_of(Key key) { return key; }
+  template <class Items>
+  KOHORT_IMPL_FUNCTION static void check(const Items&, std::int64_t) {}
   static bool is_doubtful() { return false; }
   KOHORT_IMPL_FUNCTION static bool is_void() { return false; }
 };

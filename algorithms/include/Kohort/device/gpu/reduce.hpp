@@ -13,6 +13,12 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
+/// Whether each term is 0 or 1.
+template <class Terms>
+concept GivesFlags = requires(const Terms& terms) {
+  terms.transform.gives_flags;
+};
+
 template <class Exec, class T, class Op, class Terms>
 class GpuReduce {
   using Backend = BackendFor<Exec>;
@@ -140,7 +146,7 @@ class GpuReduce {
           if (i != 0) op.add_in_order(best, item(i));
         });
         return {moved_by(best, offset + a.position(0)), a.valid(0)};
-      } else if constexpr (requires { terms.transform.gives_flags; }) {
+      } else if constexpr (GivesFlags<Terms>) {
         return Sum(reduce_own<int>(
                        a, [&](int i) { return terms.of(0, a[i]); }, op)
                        .value());

@@ -260,13 +260,19 @@ class Call : public Context<Exec> {
       each_footprint<Exec>(b, [&](const auto& other) {
         if (!one.meets(other)) return;
         met = true;
-        if constexpr (MayCoincide) {
-          if (one.coincides(other)) return;
-        }
-        raise_overlap(a, b, one.first - other.first);
+        if (!may_meet<MayCoincide>(one, other)) raise_overlap(a, b, one.first - other.first);
       });
     });
     return met;
+  }
+
+  template <bool MayCoincide, class A, class B>
+  static bool may_meet([[maybe_unused]] const A& a, [[maybe_unused]] const B& b) {
+    if constexpr (MayCoincide) {
+      return a.coincides(b);
+    } else {
+      return false;
+    }
   }
 
   template <class A, class B>

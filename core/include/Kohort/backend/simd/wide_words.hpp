@@ -22,6 +22,9 @@ struct __attribute__((packed, may_alias)) UnalignedSimd64 {
 };
 inline void simd_store(void* to, Simd64 words) { static_cast<UnalignedSimd64*>(to)->words = words; }
 
+/// `a < b`, whose lanes older nvcc takes for `long` and does not convert.
+inline Simd64 less_mask(Simd64 a, Simd64 b) { return reinterpret_cast<Simd64>(a < b); }
+
 inline Simd64 where(Simd64 comparison, Simd64 a, Simd64 b) {
   return (comparison & a) | (~comparison & b);
 }
@@ -78,7 +81,7 @@ Simd64 pick(Simd64 a, Simd64 b) {
 }
 
 inline unsigned lanes_below(Simd64 words, Simd64 bounds) {
-  return __builtin_ia32_movmskpd256(as_doubles(words < bounds));
+  return __builtin_ia32_movmskpd256(as_doubles(less_mask(words, bounds)));
 }
 
 /// For each mask, the halves of its lanes and then of the others.
@@ -148,16 +151,16 @@ struct SimdWords<8> {
 
   static Vector numbers() { return wide_lane_numbers; }
   static Vector load(const void* from) { return static_cast<const UnalignedSimd64*>(from)->words; }
-  static Vector least(Vector a, Vector b) { return where(a < b, a, b); }
-  static Vector most(Vector a, Vector b) { return where(a < b, b, a); }
+  static Vector least(Vector a, Vector b) { return where(less_mask(a, b), a, b); }
+  static Vector most(Vector a, Vector b) { return where(less_mask(a, b), b, a); }
 
   static Vector for_network(Vector words, Word middle) {
     words -= middle;
-    const Vector is_negative = words < 0;
+    const Vector is_negative = less_mask(words, Vector{});
     return ((words ^ is_negative) + least_normal) | (words & INT64_MIN);
   }
   static Vector from_network(Vector words, Word middle) {
-    return (((words & INT64_MAX) - least_normal) ^ (words < 0)) + middle;
+    return (((words & INT64_MAX) - least_normal) ^ less_mask(words, Vector{})) + middle;
   }
 };
 
