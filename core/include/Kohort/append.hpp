@@ -66,7 +66,7 @@ KOHORT_IMPL_FUNCTION void append(const Team& team, const Tile<T, Layout>& tile, 
     }
   } else {
     auto packed = tile.template like<T>();
-    const int total = Impl::pack_selected(tile, keep, packed.data());
+    const int total = Impl::pack_selected(tile, keep, packed.data(), team.impl_lookahead());
     const Counter start = Impl::subgroup_start<Up>(team, counter, static_cast<Counter>(total));
     const int room = Impl::room_for(start, total, output.extent(0));
     const auto to = slots + (room == 0 ? 0 : static_cast<std::int64_t>(start));

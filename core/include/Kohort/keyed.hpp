@@ -20,7 +20,7 @@ KOHORT_IMPL_FUNCTION void keyed_add(const Team& team, const Keys& keys, const Va
                                     const Sums& sums) {
   Impl::require_matching(keys, values);
   Impl::barrier_if_scratch<Sums>(team);
-  Impl::Runs<Keys, Sums>(keys, sums).add(values);
+  Impl::Runs<Keys, Sums>(keys, sums, team.impl_lookahead()).add(values);
   Impl::barrier_if_scratch<Sums>(team);
 }
 
@@ -28,7 +28,7 @@ KOHORT_IMPL_FUNCTION void keyed_add(const Team& team, const Keys& keys, const Va
 template <Impl::TeamHandle Team, Impl::AnyTile Keys, class Counts>
 KOHORT_IMPL_FUNCTION void keyed_inc(const Team& team, const Keys& keys, const Counts& counts) {
   Impl::barrier_if_scratch<Counts>(team);
-  Impl::Runs<Keys, Counts>(keys, counts).count();
+  Impl::Runs<Keys, Counts>(keys, counts, team.impl_lookahead()).count();
   Impl::barrier_if_scratch<Counts>(team);
 }
 
@@ -43,7 +43,7 @@ KOHORT_IMPL_FUNCTION auto keyed_fetch_inc(const Team& team, const Keys& keys,
                 "Kohort::keyed_fetch_inc: the counters must be integers");
   auto slots = keys.template like<typename Runs::value_type>();
   Impl::barrier_if_scratch<Counters>(team);
-  Runs(keys, counters).take_slots(slots);
+  Runs(keys, counters, team.impl_lookahead()).take_slots(slots);
   Impl::barrier_if_scratch<Counters>(team);
   return slots;
 }

@@ -118,6 +118,9 @@ KOHORT_IMPL_FUNCTION auto load(const Team& team, const Source& source, const Pla
 
   const int count = Impl::count_of(span, Team::tile_size);
   const auto from = Impl::cursor_at<typename Team::backend_type, hint>(source, span, count);
+  if constexpr (!Team::backend_type::is_gpu && Team::threads == 1 && decltype(from)::in_memory) {
+    if (from.contiguous()) team.impl_lookahead().follow(from.first, count * sizeof(*from.first));
+  }
   if constexpr (Route::exchanges) {
     if constexpr (Route::template can_vectorize<decltype(from)>) {
       if (Route::suits_vectors(from, count))

@@ -3,6 +3,7 @@
 
 // The handle through which a team works on tiles.
 
+#include <Kohort/impl/lookahead.hpp>
 #include <Kohort/impl/step.hpp>
 #include <Kohort/scratch.hpp>
 #include <Kohort/subgroup.hpp>
@@ -88,10 +89,12 @@ class Team {
   }
 
   KOHORT_IMPL_FUNCTION char* impl_scratch() const { return m_scratch; }
+  KOHORT_IMPL_FUNCTION Lookahead& impl_lookahead() const { return m_lookahead; }
 
  private:
   const Member& m_member;
   char* m_scratch;
+  mutable Lookahead m_lookahead;
 };
 
 /// Its name is what a compiler shows to one who passes a member in place of a team.

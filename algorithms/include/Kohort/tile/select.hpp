@@ -43,7 +43,7 @@ KOHORT_IMPL_FUNCTION int select(const Team& team, Tile<T, Layout>& tile, const K
   Impl::require_select_room<Team, T, Layout>();
   int count = 0;
   if constexpr (Team::threads == 1 && !Layout::spans_subgroups) {
-    count = Impl::pack_selected(tile, keep, tile.data());
+    count = Impl::pack_selected(tile, keep, tile.data(), team.impl_lookahead());
   } else {
     const auto flags = Impl::selected_items(tile, keep);
     auto ranks = tile.template like<int>();

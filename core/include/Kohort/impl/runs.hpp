@@ -6,6 +6,7 @@
 
 #include <Kohort/atomic.hpp>
 #include <Kohort/impl/cursor.hpp>
+#include <Kohort/impl/lookahead.hpp>
 #include <Kohort/impl/run_lists.hpp>
 #include <Kohort/impl/scatter_access.hpp>
 #include <Kohort/tile.hpp>
@@ -90,7 +91,7 @@ class RegisterRuns : public RunTargets<Keys, Targets> {
   using T = typename Base::value_type;
 
  public:
-  KOHORT_IMPL_FUNCTION RegisterRuns(const Keys& keys, const Targets& targets)
+  KOHORT_IMPL_FUNCTION RegisterRuns(const Keys& keys, const Targets& targets, Lookahead&)
       : Base(keys, targets) {}
 
   template <class Values>
@@ -145,15 +146,19 @@ class ListedRuns : public RunTargets<Keys, Targets> {
   using T = typename Base::value_type;
 
  public:
-  KOHORT_IMPL_FUNCTION ListedRuns(const Keys& keys, const Targets& targets) : Base(keys, targets) {
+  KOHORT_IMPL_FUNCTION ListedRuns(const Keys& keys, const Targets& targets, Lookahead& tiles)
+      : Base(keys, targets), m_tiles(tiles) {
+    m_tiles.fetch(16 * cache_line);
     m_runs = list_runs<Keys::items>(keys.data(), keys.own_count(), m_starts);
   }
 
   template <class Values>
   KOHORT_IMPL_FUNCTION void add(const Values& values) const {
     auto sums = values.template like<T>();
-    for (int run = 0; run < m_runs; ++run)
+    for (int run = 0; run < m_runs; ++run) {
+      m_tiles.fetch();
       sums[run] = sum_run<Keys::items, T>(values.data(), m_starts[run], m_starts[run + 1]);
+    }
     each_run([&](int run, T* address) { Base::add_to(address, sums[run]); });
   }
 
@@ -167,8 +172,10 @@ class ListedRuns : public RunTargets<Keys, Targets> {
     auto firsts = slots.template like<T>();
     each_run(
         [&](int run, T* counter) { firsts[run] = Kohort::atomic_fetch_add(counter, length(run)); });
-    for (int run = 0; run < m_runs; ++run)
+    for (int run = 0; run < m_runs; ++run) {
+      m_tiles.fetch();
       number_run<Keys::items>(slots.data(), m_starts[run], m_starts[run + 1], firsts[run]);
+    }
   }
 
  private:
@@ -181,6 +188,7 @@ class ListedRuns : public RunTargets<Keys, Targets> {
   KOHORT_IMPL_FUNCTION void each_run(const Update& update) const {
     constexpr int lookahead = 16;
     for (int run = -lookahead; run < m_runs; ++run) {
+      m_tiles.fetch();
       if (run + lookahead < m_runs) {
         Base::Backend::prefetch_for_write(this->target(m_starts[run + lookahead]));
       }
@@ -188,6 +196,7 @@ class ListedRuns : public RunTargets<Keys, Targets> {
     }
   }
 
+  Lookahead& m_tiles;
   int m_runs;
   int m_starts[Keys::items + 1];
 };

@@ -4,6 +4,7 @@
 // Saying which items of a tile take part.
 
 #include <Kohort/backend/simd/loops.hpp>
+#include <Kohort/impl/lookahead.hpp>
 #include <Kohort/impl/passing.hpp>
 #include <Kohort/tile.hpp>
 
@@ -56,7 +57,8 @@ KOHORT_IMPL_FUNCTION ItemFlags<Items::items> selected_items(const Items& tile, c
 /// tile's own. Returns their number.
 template <class Items, class Keep>
 KOHORT_IMPL_FUNCTION int pack_selected(const Items& tile, const Keep& keep,
-                                       typename Items::value_type* packed) {
+                                       typename Items::value_type* packed,
+                                       [[maybe_unused]] Lookahead& tiles) {
   int count = 0;
   if constexpr (Items::layout_type::backend_type::is_gpu) {
     for_each_index(tile, [&](int i) {
@@ -66,11 +68,15 @@ KOHORT_IMPL_FUNCTION int pack_selected(const Items& tile, const Keep& keep,
     KOKKOS_IF_ON_HOST((count = host_pack(tile.data(), tile.own_count(), packed,
                                          [&](int i) { return is_selected(tile, keep, i); });))
   } else {
-    for (int first = 0, own = tile.own_count(); first < own; first += Passing::most) {
-      const Passing selected(smaller(own - first, Passing::most),
+    // Short pieces of large items keep the requests for memory in small bursts.
+    constexpr int piece = sizeof(*packed) >= 16 ? Passing::least : Passing::most;
+    for (int first = 0, own = tile.own_count(); first < own; first += piece) {
+      tiles.fetch(piece / 2 * sizeof(*packed));
+      const Passing selected(smaller(own - first, piece),
                              [&](int i) { return is_selected(tile, keep, first + i); });
       const auto* from = &tile[first];
       const int size = selected.size();
+      tiles.fetch(piece / 2 * sizeof(*packed));
       KOHORT_IMPL_LONG_LOOP
       for (int i = 0; i < size; ++i) packed[count + i] = from[selected[i]];
       count += size;
