@@ -1,6 +1,11 @@
 # shellcheck shell=bash disable=SC2154  # deps comes from system.sh
 # Compilers and tools besides the system's. Each function prints one, or fails if there is none to be had.
 
+# conda_install PREFIX PACKAGE...: from conda-forge. It prints nothing, and fails without micromamba.
+conda_install() {
+  have micromamba && micromamba create --yes --quiet --prefix "$1" --channel conda-forge "${@:2}" >&2
+}
+
 # The one from conda-forge does not see the system's libraries, so GoogleTest comes with it.
 second_gcc() {
   local prefix=$deps/gcc14
@@ -8,10 +13,7 @@ second_gcc() {
     command -v g++-14
     return
   fi
-  if [[ ! -x $prefix/bin/g++ ]]; then
-    have micromamba || return 1
-    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge gxx=14 gtest >&2 || return 1
-  fi
+  [[ -x $prefix/bin/g++ ]] || conda_install "$prefix" gxx=14 gtest || return 1
   printf '%s\n' "$prefix/bin/g++"
 }
 
@@ -19,9 +21,8 @@ second_gcc() {
 oldest_nvcc() {
   local prefix=$deps/nvcc12.2
   if [[ ! -x $prefix/bin/nvcc ]]; then
-    have micromamba || return 1
-    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge cuda-version=12.2 \
-      cuda-nvcc cuda-cudart-dev cuda-driver-dev cuda-cccl gxx_linux-64=12 >&2 || return 1
+    conda_install "$prefix" cuda-version=12.2 cuda-nvcc cuda-cudart-dev cuda-driver-dev cuda-cccl \
+      gxx_linux-64=12 || return 1
   fi
   printf '%s\n' "$prefix/bin/nvcc"
 }
@@ -50,9 +51,8 @@ cuda_disassemblers() {
   fi
   prefix=$deps/cuobjdump$major
   if [[ ! -x $prefix/bin/cuobjdump || ! -x $prefix/bin/nvdisasm ]]; then
-    have micromamba || return 1
-    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge \
-      "cuda-cuobjdump${major:+=$major}" "cuda-nvdisasm${major:+=$major}" >&2 || return 1
+    conda_install "$prefix" "cuda-cuobjdump${major:+=$major}" "cuda-nvdisasm${major:+=$major}" ||
+      return 1
   fi
   printf '%s\n' "$prefix/bin"
 }
