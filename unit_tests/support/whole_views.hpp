@@ -54,7 +54,8 @@ Space wide_instance() {
 /// Both sides of each length at which a GPU's rank sort takes more levels, or gives way to a sort
 /// of this many passes.
 inline std::vector<int> rank_sort_lengths(int passes) {
-  const int most = std::clamp(wide_instance().concurrency() * passes / 8, 2048, 1 << 17);
+  const int most =
+      std::clamp(wide_instance().concurrency() * std::min(2 * passes, 5) / 16, 2048, 1 << 17);
   std::vector<int> lengths{33, most, most + 1};
   for (int length = 1024; length < std::min(most, 65536); length *= 2)
     lengths.insert(lengths.end(), {length, length + 1});

@@ -72,6 +72,25 @@ TEST(WholeRadixSort, RanksShortViewsInOneToFourLevels) {
                           BitRange{3, 7});
 }
 
+TEST(WholeRadixSort, TakesShortTilesWhileEachHasAMultiprocessor) {
+  using Tiles = Kohort::Impl::SweepShape<Backend<MainSpace>, Kohort::Impl::Pairs<int*, int*>, true>;
+  const auto space = wide_instance();
+  const int resident = Backend<MainSpace>::architecture.resident_threads;
+  const int most = (space.concurrency() + resident - 1) / resident * Tiles::size;
+  Kohort::Workspace workspace(space);
+  std::size_t needed = SIZE_MAX;
+  for (const int length : {most + 1, most, most - 1}) {
+    const auto keys = random_ints(length, 0, 60000);
+    const Output<int> own(keys);
+    const Output<int> places(indices(length));
+    Kohort::sort_by_key(workspace, own.view(), places.view());
+    Kokkos::fence();
+    EXPECT_TRUE(same(places.read(), stable_order(keys, std::less<>())));
+    if (needed == SIZE_MAX) needed = workspace.needed();
+    EXPECT_EQ(workspace.needed(), needed);
+  }
+}
+
 // A few long runs of ties in the high bits escape the sample. Many make the sort take every pass.
 TEST(WholeRadixSort, SettlesTiesInTheHighBits) {
   for (const int runs : {0, 1, 4, 60}) {

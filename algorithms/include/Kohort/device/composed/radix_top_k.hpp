@@ -21,12 +21,21 @@ class RadixTopK {
     return BackendFor<Exec>::is_gpu ? suits_rank_sort(context, count, 1) : count <= 256;
   }
 
+  /// Sorting a few more than k keys spares a GPU the last steps of narrowing.
+  static std::int64_t keys_to_sort(const Context<Exec>& context, std::int64_t count,
+                                   std::int64_t k) {
+    if (are_few(context, count)) return count;
+    const std::int64_t more =
+        k + smaller<std::int64_t>(larger<std::int64_t>(k / 4, 64), 131072 / Data::bytes);
+    return BackendFor<Exec>::is_gpu && are_few(context, more) ? more : k;
+  }
+
  public:
   /// `k` is from 1 to `count`.
   RadixTopK(const Context<Exec>& context, Arena& arena, std::int64_t count, std::int64_t k)
       : m_context(context),
         m_k(k),
-        m_sorted(are_few(context, count) ? count : k),
+        m_sorted(keys_to_sort(context, count, k)),
         m_selects(m_sorted < count),
         m_select(context, arena, m_selects ? count : 1, m_selects ? k : 1),
         m_found(take_spare<Data>(arena, m_sorted)),
@@ -40,12 +49,28 @@ class RadixTopK {
       delivers = m_sorted != m_k;
       if (!delivers) found = to;
     }
-    m_selects ? m_select.run(from, found, m_k) : copy("take", m_sorted, from, found);
+    m_selects ? select(from, found) : copy("take", m_sorted, from, found);
+    if constexpr (BackendFor<Exec>::is_gpu && std::is_same_v<To, Data>) {
+      if (delivers) {
+        return rank_sort(m_context, found, m_sort.spare(), m_sorted,
+                         InRadixOrder<Order, Key>(all_bits<Key>()), NoValues{},
+                         {to, static_cast<int>(m_k)});
+      }
+    }
     if (m_sorted > 1) m_sort.run(found, all_bits<Key>());
     if (delivers) copy("deliver", m_k, found, to);
   }
 
  private:
+  template <class From>
+  void select(const From& from, const Data& found) const {
+    if constexpr (BackendFor<Exec>::is_gpu) {
+      m_select.run(from, found, m_sorted, m_sorted - m_k);
+    } else {
+      m_select.run(from, found, m_sorted);
+    }
+  }
+
   /// The keys of `to` may be NoValues too.
   template <class From, class To>
   void copy(const char* step, std::int64_t count, const From& from, const To& to) const {

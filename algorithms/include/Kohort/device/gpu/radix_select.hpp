@@ -39,6 +39,7 @@ class GpuRadixSelect {
     using Plan = SelectPlan;
     Steps steps;
     Output output;
+    std::int64_t slack;
     /// Where no team may wait, the launch's step.
     SelectStep only;
 
@@ -70,7 +71,7 @@ class GpuRadixSelect {
 
     template <class Team>
     KOHORT_IMPL_FUNCTION bool take(const Team& team, SelectStep step, int rank) const {
-      if (step == SelectStep::narrow) return steps.narrow(team, rank, output.from.keys);
+      if (step == SelectStep::narrow) return steps.narrow(team, rank, output.from.keys, slack);
       if (step == SelectStep::tally) return steps.tally(team, rank, output.from.keys);
       steps.deal(team, rank, output);
       return false;
@@ -92,15 +93,17 @@ class GpuRadixSelect {
     m_steps.words = fits_zeros() ? context.zeros->status : arena.take<std::uint64_t>(words());
   }
 
-  /// Writes the first `room` pairs of the dealt order.
+  /// Writes the first `room` pairs of the dealt order. Up to `slack` keys near the k-th may pass
+  /// for its ties.
   template <class From, class To>
-  void run(const From& from, const To& to, std::int64_t room) const {
+  void run(const From& from, const To& to, std::int64_t room, std::int64_t slack = 0) const {
     if (!fits_zeros()) set_to_zero(m_context, m_steps.words, words());
     launch_teams(m_context, "ranges", m_teams,
                  RangesKernel<decltype(from.keys)>{m_steps, from.keys, m_k});
     const auto launch = [&](SelectStep step) {
-      launch_teams(m_context, "select", m_teams,
-                   StepsKernel<SelectOutput<Backend, From, To>>{m_steps, {from, to, room}, step});
+      launch_teams(
+          m_context, "select", m_teams,
+          StepsKernel<SelectOutput<Backend, From, To>>{m_steps, {from, to, room}, slack, step});
     };
     if constexpr (is_multi_pass<Backend>) {
       for (std::size_t bits = 0; bits < 8 * sizeof(Key); bits += Window::bin_bits)

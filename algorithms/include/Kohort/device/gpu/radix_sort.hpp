@@ -14,6 +14,7 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 template <class Exec, class Order, class Data>
 class GpuRadixSweeps {
   using Tiles = SweepShape<BackendFor<Exec>, Data>;
+  using ShortTiles = SweepShape<BackendFor<Exec>, Data, true>;
 
  public:
   using Passes = typename Tiles::Passes;
@@ -21,13 +22,36 @@ class GpuRadixSweeps {
   GpuRadixSweeps(const Context<Exec>& context, Arena& arena, std::int64_t count)
       : m_context(context),
         m_count(count),
-        m_tiles(divide_up(count, Tiles::size)),
-        m_words(arena.take<std::uint64_t>(count == 0 ? 0 : state_words() + Passes::words)) {}
+        m_tiles(divide_up(count, has_short_tiles() ? ShortTiles::size : Tiles::size)),
+        m_words(arena.take<std::uint64_t>(count == 0 ? 0 : reserved_words() + Passes::words)) {}
 
   template <class Origin>
   Passes run(const Origin& origin, const Data& home, const Data& spare,
              const BitRange& bits) const {
-    using Sweep = SweepKernel<Exec, Order, Data, Origin>;
+    if constexpr (Tiles::may_be_short) {
+      if (has_short_tiles()) return run_in_tiles<true>(origin, home, spare, bits);
+    }
+    return run_in_tiles<false>(origin, home, spare, bits);
+  }
+
+ private:
+  /// While each has a multiprocessor to itself, a pass takes as long as one tile does.
+  std::int64_t most_in_short_tiles() const {
+    return Tiles::may_be_short ? teams_in_a_wave(m_context, Tiles::threads, 1) * ShortTiles::size
+                               : 0;
+  }
+  bool has_short_tiles() const { return m_count <= most_in_short_tiles(); }
+
+  /// A buffer that suits a View then suits any shorter one.
+  std::int64_t reserved_words() const {
+    return larger(m_tiles, divide_up(smaller(m_count, most_in_short_tiles()), ShortTiles::size)) *
+           Passes::digits;
+  }
+
+  template <bool Short, class Origin>
+  Passes run_in_tiles(const Origin& origin, const Data& home, const Data& spare,
+                      const BitRange& bits) const {
+    using Sweep = SweepKernel<Exec, Order, Data, Origin, Short>;
     const Passes passes(m_words + state_words(), bits);
     launch_looping<1>(m_context, "count", m_count,
                       CountDigitsKernel<Exec, Order, Origin, Passes>{
@@ -50,7 +74,6 @@ class GpuRadixSweeps {
     return passes;
   }
 
- private:
   /// The passes that settling must save. It takes as long as a pass of short items on a busy
   /// device.
   int least_saved() const {
@@ -143,6 +166,8 @@ class GpuRadixSort {
       : m_sort(context, arena, count), m_spare(take_spare<Data>(arena, count)) {}
 
   void run(const Data& data, const BitRange& bits) const { m_sort.run(data, m_spare, bits); }
+
+  const Data& spare() const { return m_spare; }
 
  private:
   GpuRadixSortWithSpare<Exec, Order, Data> m_sort;

@@ -12,7 +12,8 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-template <class Backend, class Data>
+/// `Short` tiles are for Views that would leave most multiprocessors without one.
+template <class Backend, class Data, bool Short = false>
 struct SweepShape {
   using Key = typename Data::Key;
   using Value = typename Data::Value;
@@ -37,20 +38,25 @@ struct SweepShape {
           ? 1
           : KOHORT_TUNED_GPU_SORT_TEAMS * (item_bytes == 8 && sizeof(Value) <= 32 ? 3 : 2) / 2;
   // Single bytes need a long tile to keep the tiles' counts within 15% of the data.
-  static constexpr int items =
+  static constexpr int most_items =
       Data::bytes == 1
           ? 40
           : odd_floor(smaller(wanted.items * 4, room / threads) / larger(widest, item_bytes));
+  /// The same bound holds for short ones.
+  static constexpr int least_items = divide_up<int>(18432, threads* Data::bytes) | 1;
+  static constexpr bool may_be_short =
+      !is_multi_pass<Backend> && stages_values && 3 * least_items <= 2 * most_items;
+  static constexpr int items = Short ? least_items : most_items;
   static constexpr int size = threads * items;
   using Ranker = DigitRanker<Backend, threads, items>;
   using Passes = RadixPasses<Key, Ranker::bits>;
   static_assert(Ranker::digits <= threads);
 };
 
-template <class Exec, class Order, class Data, class Origin>
+template <class Exec, class Order, class Data, class Origin, bool Short>
 struct SweepKernel {
   using Backend = BackendFor<Exec>;
-  using Tiles = SweepShape<Backend, Data>;
+  using Tiles = SweepShape<Backend, Data, Short>;
   using Key = typename Tiles::Key;
   using Value = typename Tiles::Value;
   using Ranker = typename Tiles::Ranker;
@@ -127,7 +133,9 @@ struct SweepKernel {
         if (tile == 0) find_digit_starts(team, shared);
       }
       const Span span = team.span(count, tile);
-      if (span.count == Plan::tile_size) {
+      if constexpr (Short) {
+        sweep(team, shared, tile, span, made, from, to);
+      } else if (span.count == Plan::tile_size) {
         sweep(team, shared, tile, FullSpan{span.offset}, made, from, to);
       } else {
         sweep(team, shared, tile, span, made, from, to);

@@ -48,6 +48,8 @@ struct RankLevelKernel {
   RankShares shares;
   Zeros* zeros;
   int count;
+  /// No item moves to this place or beyond.
+  int room;
   /// The items of a run, and of a group.
   int run;
   int group;
@@ -104,7 +106,7 @@ struct RankLevelKernel {
                  : search_runs(shares.part(team), first, begin, end, order.probe(key), item);
     const int place = begin + shares.add_parts(team, before, shared.parts);
     [[maybe_unused]] std::uint64_t claim = 0;
-    if (shares.part(team) == 0 && item == shares.item(team)) {
+    if (shares.part(team) == 0 && item == shares.item(team) && place < room) {
       if constexpr (moves_keys<Data>) to.keys[place] = key;
       if constexpr (has_values<typename Data::Value>) to.values[place] = from.values[item];
       claim = seam_hash(place, 1) ^ seam_hash(item, 1);
@@ -178,17 +180,27 @@ template <class Key>
 inline constexpr bool can_rank_sort = sizeof(Key) <= 64;
 
 /// Whether this sort is quicker than one that makes `passes` radix passes, each of which leaves
-/// most of the device idle. On an H200 that holds up to about 30,000 keys for each pass.
+/// most of the device idle. On an H200 that holds up to about 30,000 keys for each pass, and 85,000
+/// in all.
 template <class Exec>
 bool suits_rank_sort(const Context<Exec>& context, std::int64_t count, int passes) {
   return count <=
-         smaller<std::int64_t>(std::int64_t{context.exec.concurrency()} * passes / 8, 1 << 17);
+         smaller<std::int64_t>(
+             std::int64_t{context.exec.concurrency()} * smaller(2 * passes, 5) / 16, 1 << 17);
 }
+
+/// Where the first `count` items go, if not home. It needs a sure order.
+template <class Data>
+struct FirstItems {
+  Data to;
+  int count = 0;
+};
 
 /// The last team copies a single level's result home. Otherwise the levels are two or four.
 template <class Exec, class Data, class Order, class Rows = NoValues>
 void rank_sort(const Context<Exec>& context, const Data& data, const Data& spare,
-               std::int64_t length, const Order& order, const Rows& rows = {}) {
+               std::int64_t length, const Order& order, const Rows& rows = {},
+               const FirstItems<Data>& first = {}) {
   using Kernel = RankLevelKernel<Exec, Data, Order, Rows>;
   const auto count = static_cast<int>(length);
   // Counting takes as long as two launches at about 128 comparisons for each thread of the device.
@@ -206,9 +218,24 @@ void rank_sort(const Context<Exec>& context, const Data& data, const Data& spare
 
   for (int level = 0, run = 1; level < levels; ++level, run = group, group *= ways) {
     const bool leaves_home = level % 2 == 0;
-    launch_teams(context, "ranks", divide_up(count, shares.items()),
-                 Kernel{leaves_home ? data : spare, leaves_home ? spare : data, rows, order, shares,
-                        context.zeros, count, run, group, leaves_home, level == levels - 1});
+    Kernel kernel{leaves_home ? data : spare,
+                  leaves_home ? spare : data,
+                  rows,
+                  order,
+                  shares,
+                  context.zeros,
+                  count,
+                  count,
+                  run,
+                  group,
+                  leaves_home,
+                  level == levels - 1};
+    if (kernel.is_last_level && first.count != 0) {
+      kernel.to = first.to;
+      kernel.room = first.count;
+      kernel.leaves_home = false;
+    }
+    launch_teams(context, "ranks", divide_up(count, shares.items()), kernel);
   }
 }
 

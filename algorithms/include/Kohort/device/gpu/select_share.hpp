@@ -5,6 +5,7 @@
 // a chunk's range in each lane, and reads the chunks that matter one after the other.
 
 #include <Kohort/device/impl/radix_select.hpp>
+#include <Kohort/device/launch/teams.hpp>
 #include <Kohort/load.hpp>
 #include <Kohort/subgroup_scan.hpp>
 
@@ -32,6 +33,7 @@ class SelectShare {
     KOHORT_IMPL_NO_UNROLL
     for (std::int64_t chunk = m_own.begin; chunk < m_own.end; ++chunk) {
       auto range = KeyRange<Bits>::none();
+      if (chunk + 1 < m_own.end) prefetch(chunk + 1);
       each_tile_of<Wide>(chunk, [&](const auto& keys, std::int64_t) KOHORT_IMPL_INLINE_LAMBDA {
         for_each_index(keys, [&](int i) { range.add({bits_of(keys[i]), bits_of(keys[i])}); });
       });
@@ -99,7 +101,9 @@ class SelectShare {
   template <class Output>
   KOHORT_IMPL_FUNCTION void deal(const KeyRange<Bits>& kth, SelectTally before,
                                  const SelectTally& all, const Output& output) const {
-    const bool takes_rest = output.room > all.ahead + all.ties;
+    // None of the rest moves to an earlier place.
+    const std::int64_t rest_chunks =
+        output.room > all.ahead + all.ties ? divide_up(output.room, Chunks::size) : 0;
     const auto put = [&](const auto& keys, std::int64_t offset) KOHORT_IMPL_INLINE_LAMBDA {
       KOHORT_IMPL_UNROLL
       for (int i = 0; i < items; ++i) {
@@ -117,8 +121,8 @@ class SelectShare {
       }
     };
     // Once no tie has room, the count of ties may fall behind.
-    const auto matters = [&](std::int64_t, const KeyRange<Bits>& range) {
-      return takes_rest || range.low < kth.low ||
+    const auto matters = [&](std::int64_t chunk, const KeyRange<Bits>& range) {
+      return chunk < rest_chunks || range.low < kth.low ||
              (range.low <= kth.high && all.ahead + before.ties < output.room);
     };
     each_chunk(matters, [&](std::int64_t chunk) KOHORT_IMPL_INLINE_LAMBDA {
@@ -140,8 +144,18 @@ class SelectShare {
       const std::int64_t chunk = first + m_group.lane();
       LaneMask lanes = m_group.ballot(chunk < m_own.end && wanted(chunk, m_chunks.ranges[chunk]));
       KOHORT_IMPL_NO_UNROLL
-      for (; lanes != 0; lanes &= lanes - 1) visit(first + m_group.leader(lanes));
+      while (lanes != 0) {
+        const std::int64_t next = first + m_group.leader(lanes);
+        lanes &= lanes - 1;
+        if (lanes != 0) prefetch(first + m_group.leader(lanes));
+        visit(next);
+      }
     }
+  }
+
+  KOHORT_IMPL_FUNCTION void prefetch(std::int64_t chunk) const {
+    prefetch_lines<Backend>(m_keys, {chunk * Chunks::size, m_chunks.length(chunk)}, m_group.lane(),
+                            width);
   }
 
   /// Calls `visit(tile, offset)` for each of the subgroup's tiles of `count` items.

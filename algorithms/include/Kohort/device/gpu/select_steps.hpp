@@ -28,7 +28,7 @@ struct SelectSteps {
 
   struct Progress {
     Window window;
-    /// The window is narrowed until all its keys are equal.
+    /// The window is narrowed until its keys are few or all equal.
     SelectStep next;
     /// For a launch of several steps: the shares taken, and the steps done.
     std::uint64_t tickets;
@@ -82,7 +82,8 @@ struct SelectSteps {
 
   /// True in the team that finished the step.
   template <class Team, class Keys>
-  KOHORT_IMPL_FUNCTION bool narrow(const Team& team, int rank, const Keys& keys) const {
+  KOHORT_IMPL_FUNCTION bool narrow(const Team& team, int rank, const Keys& keys,
+                                   std::int64_t slack) const {
     const Window window = progress->window;
     unsigned* counts = shared_of<Shared>(team).counts;
     for (int bin = team.rank(); bin < Window::bins; bin += threads) counts[bin] = 0;
@@ -103,7 +104,7 @@ struct SelectSteps {
         Backend::template atomic<AddUpdate>(words + bin, std::uint64_t{counts[bin]});
     }
     if (!is_last(team)) return false;
-    pick_bin(team, window);
+    pick_bin(team, window, slack);
     return true;
   }
 
@@ -178,7 +179,8 @@ struct SelectSteps {
 
   /// Also clears the counts.
   template <class Team>
-  KOHORT_IMPL_FUNCTION void pick_bin(const Team& team, const Window& window) const {
+  KOHORT_IMPL_FUNCTION void pick_bin(const Team& team, const Window& window,
+                                     std::int64_t slack) const {
     constexpr int each = Window::bins / threads;
     std::uint64_t* own = words + team.rank() * each;
     std::int64_t counts[each];
@@ -191,7 +193,8 @@ struct SelectSteps {
       own[i] = 0;
       if (before < window.wanted && window.wanted <= before + counts[i]) {
         progress->window = window.narrowed(team.rank() * each + i, before);
-        if (counts[i] == 1 || progress->window.is_single()) progress->next = SelectStep::tally;
+        if (counts[i] <= 1 + slack || progress->window.is_single())
+          progress->next = SelectStep::tally;
       }
       before += counts[i];
     }

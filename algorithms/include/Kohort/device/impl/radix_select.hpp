@@ -85,7 +85,7 @@ struct SelectChunks {
       : keys(key_count),
         count(divide_up(key_count, size)),
         // Many groups spread a GPU's atomics.
-        groups(k > smaller<std::int64_t>(count / 4, 32768)
+        groups(k > smaller<std::int64_t>(count / 2, 32768)
                    ? 0
                    : larger(static_cast<int>(k), clamp_count(count / 128, 1024))),
         ranges(arena.take<KeyRange<Bits>>(count)),

@@ -56,19 +56,23 @@ KOHORT_IMPL_FUNCTION SubgroupTotals<T, Op> combine_threads(const Team& team, con
                       });
 }
 
-/// Starts to bring `count` items into the cache that all teams share.
-template <class Team, class Source>
-KOHORT_IMPL_FUNCTION void prefetch_items([[maybe_unused]] const Team& team,
-                                         [[maybe_unused]] const Source& source,
-                                         [[maybe_unused]] const Span& span) {
+/// One of `threads` starts to bring its lines of a span into the cache that all teams share.
+template <class Backend, class Source>
+KOHORT_IMPL_FUNCTION void prefetch_lines([[maybe_unused]] const Source& source,
+                                         [[maybe_unused]] const Span& span,
+                                         [[maybe_unused]] int thread,
+                                         [[maybe_unused]] int threads) {
   if constexpr (requires { requires Source::in_memory; }) {
     constexpr int step = larger<int>(128 / sizeof(*source.first), 1);
     KOHORT_IMPL_NO_UNROLL
-    for (int i = team.rank() * step; source.contiguous() && i < span.count;
-         i += Team::threads * step) {
-      Team::backend_type::prefetch(source.first + span.offset + i);
-    }
+    for (int i = thread * step; source.contiguous() && i < span.count; i += threads * step)
+      Backend::prefetch(source.first + span.offset + i);
   }
+}
+
+template <class Team, class Source>
+KOHORT_IMPL_FUNCTION void prefetch_items(const Team& team, const Source& source, const Span& span) {
+  prefetch_lines<typename Team::backend_type>(source, span, team.rank(), Team::threads);
 }
 
 template <class Exec, class Kernel, class... Arrays>
