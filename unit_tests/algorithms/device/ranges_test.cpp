@@ -142,6 +142,8 @@ TYPED_TEST(WholeRanges, CopyAnyMixOfLengths) {
                                                            mixed,
                                                            sparse,
                                                            random_ints(10000, 0, 3),
+                                                           random_ints(3000, 0, 16),
+                                                           random_ints(3000, 0, 17),
                                                            random_ints(30, 2000, 6000)}) {
     expect_copies<typename TypeParam::Space, typename TypeParam::T>(lengths);
   }

@@ -113,9 +113,9 @@ TEST(WholeRowSort, GivesNansAPlaceAndKeepsZerosInOrder) {
   EXPECT_TRUE(same(keys.read(), {-nan, -1, 0.0F, -0.0F, 0.0F, nan, 1, 2}));
 }
 
-TYPED_TEST(WholeRows, ReduceInOrder) {
-  using T = typename TypeParam::T;
-  const auto items = random_items<T>(long_length(32, 50000));
+template <class Space, class T>
+void expect_reduced_rows(int count) {
+  const auto items = random_items<T>(count);
   const Input<T> in(items);
   const T initial = random_items<T>(1)[0];
   for (const auto& offsets : row_mixes(static_cast<int>(items.size()))) {
@@ -126,10 +126,15 @@ TYPED_TEST(WholeRows, ReduceInOrder) {
                                          items.begin() + offsets[row], initial, Compose{}));
     }
     const Output<T> out(offsets.size());
-    Kohort::segmented_reduce(busy_instance<typename TypeParam::Space>(), Input<int>(offsets).view(),
-                             in.view(), out.view(), initial, Compose{});
+    Kohort::segmented_reduce(busy_instance<Space>(), Input<int>(offsets).view(), in.view(),
+                             out.view(), initial, Compose{});
     EXPECT_TRUE(same(out.read(), padded(expected, offsets.size())));
   }
+}
+
+TYPED_TEST(WholeRows, ReduceInOrder) {
+  for (const int count : {2500, long_length(32, 50000)})
+    expect_reduced_rows<typename TypeParam::Space, typename TypeParam::T>(count);
 }
 
 TEST(WholeRowSums, AreFormedInTheOutputsType) {
@@ -141,23 +146,28 @@ TEST(WholeRowSums, AreFormedInTheOutputsType) {
 }
 
 // Rows of each number of lanes, on both sides of the length at which they are cut into pieces, and
-// as many as a team checks.
+// as many as a team checks. Few rows of few items get a team each, unless more items lie outside.
 TEST(WholeRowSums, TakeRowsOfAnyLength) {
-  std::vector<std::pair<int, int>> shapes{{4096, 2}, {4097, 2}, {9, 256}, {9, 257}, {3, 9000}};
+  std::vector<std::pair<int, int>> shapes{{4096, 2}, {4097, 2}, {9, 256},   {9, 257},   {3, 9000},
+                                          {512, 3},  {513, 3},  {1, 16384}, {1100, 130}};
   for (int length = 1; length < 400; length = length * 3 / 2 + 1) shapes.emplace_back(70, length);
   shapes.emplace_back(3, long_length(2, 10000));
   Kohort::Workspace workspace(busy_instance());
   for (const auto& [rows, length] : shapes) {
-    const auto items = random_items<std::uint8_t>(rows * length);
+    const auto items = random_items<std::uint8_t>(rows * length + 16384);
     std::vector<double> expected(rows);
     for (int i = 0; i < rows * length; ++i) expected[i / length] += items[i];
     const Input<int> offsets(even_offsets(rows, length));
     const Input<std::uint8_t> in(items);
-    const Output<double> sums(rows);
-    const Result fault;
-    Kohort::segmented_reduce(workspace, fault.view(), offsets.view(), in.view(), sums.view());
-    EXPECT_EQ(fault.read(), -1);
-    EXPECT_TRUE(same(sums.read(), expected)) << rows << " rows of " << length;
+    for (const int outside : {0, 16384}) {
+      const Output<double> sums(rows);
+      const Result fault;
+      Kohort::segmented_reduce(workspace, fault.view(), offsets.view(),
+                               Kokkos::subview(in.view(), std::pair(0, rows * length + outside)),
+                               sums.view());
+      EXPECT_EQ(fault.read(), -1);
+      EXPECT_TRUE(same(sums.read(), expected)) << rows << " rows of " << length;
+    }
   }
 }
 

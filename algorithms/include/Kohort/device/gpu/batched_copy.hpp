@@ -20,6 +20,7 @@ class GpuBatchedCopy {
 
  public:
   struct Shared {
+    SubgroupSlots<Backend, threads, int> verdicts;
     /// The step after each range's last.
     std::int64_t ends[threads];
     /// What to add to a step for its item's index in the input and in the output.
@@ -49,17 +50,46 @@ class GpuBatchedCopy {
            own.begin < own.end; first += threads) {
         const int last = clamp_count(ranges.count - first, threads) - 1;
         team.barrier();
-        if (const int i = team.rank(); i <= last) {
+        const int i = team.rank();
+        Stretch steps{0, 0};
+        if (i <= last) {
           const CopyRange range = ranges[first + i];
           shared.ends[i] = ends[first + i];
           const std::int64_t begin = shared.ends[i] - 1 - range.length;
           shared.from[i] = range.from - begin;
           shared.to[i] = range.to - begin;
+          steps = {larger(begin, own.begin), smaller(begin + range.length, own.end)};
         }
-        team.barrier();
+        const auto group = team.subgroup();
+        const int are_tiny = group.all(steps.end - steps.begin <= 2 * Plan::items) ? 1 : 0;
+        const bool all_are_tiny =
+            combine_subgroups<true>(team, are_tiny, group.elect(), team.subgroups, BitAnd{})
+                .all.value() != 0;
         const std::int64_t end = smaller(shared.ends[last], own.end);
-        copy_steps(team, shared, last, {own.begin, end});
+        if (all_are_tiny) {
+          copy_alone(shared, i, steps);
+        } else {
+          copy_steps(team, shared, last, {own.begin, end});
+        }
         own.begin = end;
+      }
+    }
+
+    /// A thread for each of a few items' ranges is quicker than a search for each item's range.
+    KOHORT_IMPL_FUNCTION void copy_alone(const Shared& shared, int range, Stretch steps) const {
+      KOHORT_IMPL_NO_UNROLL
+      for (; steps.begin < steps.end; steps.begin += Plan::items) {
+        const auto count = static_cast<int>(steps.end - steps.begin);
+        const auto from = source + (steps.begin + shared.from[range]);
+        const auto to = destination + (steps.begin + shared.to[range]);
+        UninitializedArray<T, Plan::items> items;
+        KOHORT_IMPL_UNROLL
+        for (int i = 0; i < Plan::items; ++i)
+          items.value[i] = read<Backend>(from, smaller(i, count - 1));
+        KOHORT_IMPL_UNROLL
+        for (int i = 0; i < Plan::items; ++i) {
+          if (i < count) write<Backend>(to, i, items.value[i]);
+        }
       }
     }
 

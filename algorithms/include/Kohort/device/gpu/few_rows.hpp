@@ -20,7 +20,12 @@ KOHORT_IMPL_FUNCTION bool check_few_rows(const Team& team, const Offsets& rows) 
   const int first = alone ? group.lane() : team.rank();
   const int step = alone ? group.width : Team::threads;
   int valid = 1;
-  for (int row = first; row < count; row += step) valid &= rows.is_valid(rows[row]) ? 1 : 0;
+  KOHORT_IMPL_NO_UNROLL
+  for (int row = first; row < count; row += 4 * step) {
+    KOHORT_IMPL_UNROLL
+    for (int i = 0; i < 4; ++i)
+      valid &= rows.is_valid(rows[smaller(row + i * step, count - 1)]) ? 1 : 0;
+  }
   KOHORT_IMPL_NO_UNROLL
   for (int row = first; valid == 0 && row < count; row += step) rows(row);
   valid = group.all(valid != 0) ? 1 : 0;

@@ -6,8 +6,7 @@
 // shares is cut into pieces, and the last subgroup to finish one combines them. None waits for
 // another.
 
-#include <Kohort/device/gpu/few_rows.hpp>
-#include <Kohort/device/gpu/lane_sums.hpp>
+#include <Kohort/device/gpu/reduce_each_row.hpp>
 #include <Kohort/device/gpu/search_together.hpp>
 #include <Kohort/device/impl/row_path.hpp>
 #include <Kohort/impl/updates.hpp>
@@ -88,7 +87,14 @@ class GpuSegmentedReduce {
         if (taken == 0) return;
         if (taken == width) next = lanes_row(first + width);
         const int length = takes ? static_cast<int>(own.end - own.begin) : 0;
-        const int log2_lanes = log2_lanes_for(reduce(group, length), taken);
+        const int items = reduce(group, length);
+        if (taken == width && items <= 16 * width) {
+          // The next rows are probably as short.
+          const std::int64_t after = group.broadcast(own.end, width - 1);
+          prefetch_lines<Backend>(source, {after, clamp_count(rows.count - after, items)},
+                                  group.lane(), width);
+        }
+        const int log2_lanes = log2_lanes_for(items, taken);
         if (log2_lanes == 0) {
           const Sum sum = sum_in_lanes<T>(group, 1, source + own.begin, length, op);
           if (takes) deliver(row, sum);
@@ -148,9 +154,10 @@ class GpuSegmentedReduce {
   GpuSegmentedReduce(const Context<Exec>& context, Arena& arena, std::int64_t rows,
                      std::int64_t count)
       : m_context(context) {
-    m_shares.steps = steps_each(rows + count);
+    m_shares.steps = steps_each(rows, rows + count);
     m_shares.count = static_cast<int>(divide_up(rows + count, m_shares.steps));
-    m_shares.pieces = arena.take<T>(m_shares.count);
+    // As for any other number of rows, so that a buffer for more also suits fewer.
+    m_shares.pieces = arena.take<T>(divide_up(rows + count, steps_each(0, rows + count)));
     m_shares.done =
         fits_zeros() ? context.zeros->status : arena.take<std::uint64_t>(m_shares.count);
   }
@@ -158,6 +165,14 @@ class GpuSegmentedReduce {
   template <class Offsets, class Source, class Destination>
   void run(const Offsets& rows, const Source& source, const Destination& destination,
            const T& initial, const Op& op) const {
+    // Its teams have a sum in scratch for each subgroup.
+    if constexpr (sizeof(T) <= 64) {
+      using EachRow = ReduceEachRowKernel<Exec, T, Op, Offsets, Source, Destination>;
+      if (EachRow::suits(rows)) {
+        return launch_teams(m_context, "reduce", rows.rows,
+                            EachRow{rows, source, destination, initial, op});
+      }
+    }
     if (!fits_zeros()) set_to_zero(m_context, m_shares.done, m_shares.count);
     check_many_rows(m_context, rows);
     launch_teams(
@@ -166,13 +181,17 @@ class GpuSegmentedReduce {
   }
 
  private:
-  /// A large device runs 4,096 subgroups at once, or as many lanes in narrower ones.
-  static std::int64_t steps_each(std::int64_t steps) {
+  /// A large device runs 4,096 subgroups at once, or as many lanes in narrower ones. Where each
+  /// team checks all the rows, half as many are quicker until the items take longer than that.
+  static std::int64_t steps_each(std::int64_t rows, std::int64_t steps) {
     constexpr int most = Zeros::status_words;
+    const std::int64_t least =
+        rows > few_rows / 4 && rows <= few_rows ? clamp_count(divide_up(steps, most / 2), 256) : 0;
     const std::int64_t narrow =
         larger<std::int64_t>(divide_up(steps, most * larger(32 / width, 1)), 2048);
     return larger<std::int64_t>(
-        smaller(divide_up(steps, most), smaller<std::int64_t>(narrow, 1 << 28)), 64);
+        smaller(divide_up(steps, most), smaller<std::int64_t>(narrow, 1 << 28)),
+        larger<std::int64_t>(least, 64));
   }
 
   bool fits_zeros() const { return m_shares.count <= Zeros::status_words; }
