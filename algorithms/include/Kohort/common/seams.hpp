@@ -9,13 +9,13 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-/// `exists && (forced || compare(a, b))`. A comparator of Kohort's own is asked regardless, which
-/// saves a branch.
-template <class Key, class Compare>
+/// `exists && (forced || compare(a, b))`. The comparator is asked regardless, which saves a branch,
+/// if it is Kohort's own or both keys `AreItems` anyway.
+template <bool AreItems = false, class Key, class Compare>
 KOHORT_IMPL_FUNCTION bool precedes_if(bool exists, bool forced, const Key& a, const Key& b,
                                       const Compare& compare) {
-  if constexpr (answers_alike<Key, Compare>) {
-    const bool precedes = compare(a, b);
+  if constexpr (AreItems || answers_alike<Key, Compare>) {
+    const auto precedes = static_cast<bool>(compare(a, b));
     return exists & (forced | precedes);
   } else {
     return exists && (forced || compare(a, b));

@@ -26,12 +26,12 @@ KOHORT_IMPL_FUNCTION constexpr std::size_t staging_bytes(std::size_t count,
 /// after each common multiple of the runs and the bank row makes up for it.
 template <class Backend, class T, int RunA, int RunB>
 class Staging {
+ public:
   static constexpr bool padded = Backend::is_gpu && (RunA * sizeof(T) % (2 * widest_access) == 0 ||
                                                      RunB * sizeof(T) % (2 * widest_access) == 0);
   static constexpr unsigned period =
       lcm(lcm(RunA, RunB), bank_row_bytes / gcd(bank_row_bytes, sizeof(T)));
 
- public:
   KOHORT_IMPL_FUNCTION explicit Staging(char* scratch) : m_scratch(scratch) {}
 
   KOHORT_IMPL_FUNCTION static constexpr unsigned offset(int position) {
@@ -50,9 +50,11 @@ class Staging {
     read_at<Count>(offset(position), items);
   }
 
-  KOHORT_IMPL_FUNCTION T operator[](int position) const {
+  KOHORT_IMPL_FUNCTION T operator[](int position) const { return at_offset(offset(position)); }
+
+  KOHORT_IMPL_FUNCTION T at_offset(unsigned at) const {
     Uninitialized<T> item;
-    read(position, &item.value);
+    read_at<1>(at, &item.value);
     return item.value;
   }
 

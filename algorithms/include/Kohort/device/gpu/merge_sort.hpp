@@ -179,6 +179,21 @@ struct MergePassKernel {
   }
 };
 
+/// After the last pass of one row, brings it home if that pass tore.
+template <class Exec, class Merges>
+struct MendKernel {
+  using Plan = Kohort::Plan<Exec, Shape<256, 8>>;
+  Merges job;
+
+  KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
+    if (job.seams[0].void_pass != static_cast<std::uint64_t>(job.pass)) return;
+    const std::int64_t step = std::int64_t{member.league_size()} * Plan::threads;
+    for (auto i = std::int64_t{member.league_rank()} * Plan::threads + Plan::team(member).rank();
+         i < job.rows.count; i += step)
+      job.data.copy_from(i, job.spare, i);
+  }
+};
+
 /// All passes in one launch, for rows whose lengths the host does not know. A ticket is one team's
 /// share of one pass, and starts when all shares of earlier passes are done.
 template <class Exec, class Merges>
@@ -246,8 +261,10 @@ class GpuMergeSort {
       if (m_splits != nullptr) each_index<64>(m_context, "split", m_rows.tiles(), job);
       launch_teams(m_context, "merge", m_rows.tiles(), MergePassKernel<Exec, Merges>{job});
     }
-    if (job.has_work())
-      launch_looping(m_context, "mend", m_rows.count, MergePassKernel<Exec, Merges>{job});
+    if constexpr (Merges::may_tear) {
+      if (job.has_work())
+        launch_looping<1>(m_context, "mend", m_rows.count, MendKernel<Exec, Merges>{job});
+    }
   }
 
  private:

@@ -168,11 +168,11 @@ KOHORT_IMPL_FUNCTION Stretch merge_tile(const Team& team, const A& a, std::int64
       return *reinterpret_cast<const Key*>(shared.bytes + byte);
     };
     if (own_a + items <= from_a && own_b + items <= from_b) {
-      share.end = merge_share<false, sizeof(Key)>(key_at, at.a + own_a, 0, at.b + own_b, 0, keys,
-                                                  places, compare);
+      share.end = merge_share<Ends::never_reached, sizeof(Key)>(
+          key_at, at.a + own_a, 0, at.b + own_b, 0, keys, places, compare);
     } else {
-      share.end = merge_share<true, sizeof(Key)>(key_at, at.a + own_a, at.a + from_a, at.b + own_b,
-                                                 at.b + from_b, keys, places, compare);
+      share.end = merge_share<Ends::before_garbage, sizeof(Key)>(
+          key_at, at.a + own_a, at.a + from_a, at.b + own_b, at.b + from_b, keys, places, compare);
     }
   }
   if constexpr (!Checks) {

@@ -14,11 +14,13 @@ template <class Tile>
 using BlockedStaging =
     Staging<typename Tile::layout_type::backend_type, typename Tile::value_type, Tile::items, 1>;
 
+/// Whether a side of a merge may run out, and what is read beyond its end.
+enum class Ends { never_reached, before_garbage, before_keys };
+
 /// Merges a thread's keys from [a, a_end) and [b, b_end), and notes their `places`. Key i is
-/// `key_at(i * Unit)`: counting in bytes saves an instruction in each step. Without `Guarded`,
-/// neither side runs out; one that has reads beyond its end, and never compares that key. Returns
-/// where a's keys continue.
-template <bool Guarded, int Unit, class KeyAt, class Keys, class Compare>
+/// `key_at(i * Unit)`: counting in bytes saves an instruction in each step. Garbage is never
+/// compared. Returns where a's keys continue.
+template <Ends Sides, int Unit, class KeyAt, class Keys, class Compare>
 KOHORT_IMPL_FUNCTION int merge_share(const KeyAt& key_at, int a, int a_end, int b, int b_end,
                                      Keys& keys, int* places, const Compare& compare) {
   using Key = typename Keys::value_type;
@@ -31,8 +33,10 @@ KOHORT_IMPL_FUNCTION int merge_share(const KeyAt& key_at, int a, int a_end, int 
   KOHORT_IMPL_UNROLL
   for (int i = 0; i < Keys::items; ++i) {
     const int own_b = both + i * Unit - own_a;
-    const bool take_b = precedes_if(!Guarded || own_b < b_end * Unit,
-                                    Guarded && own_a >= a_end * Unit, b_key, a_key, compare);
+    const bool has_b = Sides == Ends::never_reached || own_b < b_end * Unit;
+    const bool lacks_a = Sides != Ends::never_reached && own_a >= a_end * Unit;
+    const bool take_b =
+        precedes_if<Sides == Ends::before_keys>(has_b, lacks_a, b_key, a_key, compare);
     const int place = take_b ? own_b : own_a;
     keys[i] = take_b ? b_key : a_key;
     places[i] = static_cast<int>(static_cast<unsigned>(place) / Unit);
@@ -61,9 +65,14 @@ KOHORT_IMPL_FUNCTION Share merge_staged(const BlockedStaging<Keys>& staged, int 
   const int begin = first + merge_split([&](int i) { return staged[first + i]; }, middle - first,
                                         [&](int i) { return staged[middle + i]; }, last - middle,
                                         keys.position(0) - first, compare);
-  const int end =
-      merge_share<true, 1>([&](int i) { return staged[smaller(i, last - 1)]; }, begin, middle,
-                           middle + keys.position(0) - begin, last, keys, sources, compare);
+  constexpr int key_bytes = sizeof(typename Keys::value_type);
+  constexpr int unit = BlockedStaging<Keys>::padded || key_bytes > 4 ? 1 : key_bytes;
+  const auto key_at = [&](int at) KOHORT_IMPL_INLINE_LAMBDA {
+    at = smaller(at, (last - 1) * unit);
+    return staged.at_offset(unit == 1 ? staged.offset(at) : at);
+  };
+  const int end = merge_share<Ends::before_keys, unit>(
+      key_at, begin, middle, middle + keys.position(0) - begin, last, keys, sources, compare);
   return {begin, end, keys.position(0) != first};
 }
 
