@@ -36,6 +36,7 @@ struct Elements<std::index_sequence<I...>, T...> : Element<I, T>... {
   KOHORT_IMPL_FUNCTION explicit Elements(const Elements<std::index_sequence<I...>, Other...>& other)
       : Element<I, T>{static_cast<T>(Impl::element<I>(other))}... {}
 
+  KOHORT_IMPL_TAKES_HOST_FUNCTIONS
   template <class Visit>
   KOHORT_IMPL_FUNCTION void impl_each(const Visit& visit) const {
     (visit(Impl::element<I>(*this)), ...);

@@ -11,6 +11,7 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
+KOHORT_IMPL_TAKES_HOST_FUNCTIONS
 template <class T, class Op, class Item>
 KOHORT_IMPL_FUNCTION Partial<T, Op> serial_reduce(const Stretch& stretch, const Item& item,
                                                   const Op& op) {

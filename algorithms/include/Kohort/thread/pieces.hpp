@@ -38,6 +38,7 @@ KOHORT_IMPL_FUNCTION void claim_if_short([[maybe_unused]] const Destination& des
 }
 
 /// Calls `work(piece)` on consecutive pieces of a stretch, reading ahead in the `sources`.
+KOHORT_IMPL_TAKES_HOST_FUNCTIONS
 template <int Items = piece_items, class Work, class... Sources>
 KOHORT_IMPL_FUNCTION void in_pieces(const Stretch& stretch, const Work& work,
                                     const Sources&... sources) {

@@ -9,6 +9,7 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 
 /// The first index from `low` to `high` at which `before(index)` is false, or else `high`. More
 /// `Parts` take more probes but fewer steps, and the probes of a step wait for memory together.
+KOHORT_IMPL_TAKES_HOST_FUNCTIONS
 template <class Index, int Parts = 2, class Before>
 KOHORT_IMPL_FUNCTION Index partition_point(Index low, std::type_identity_t<Index> high,
                                            const Before& before) {

@@ -73,6 +73,14 @@
 #define KOHORT_IMPL_RARELY(condition) __builtin_expect(static_cast<bool>(condition), false)
 #endif
 
+// Goes before a template for any side, to which CPU code passes its own functions. nvcc would warn
+// of each call.
+#ifdef __NVCC__
+#define KOHORT_IMPL_TAKES_HOST_FUNCTIONS _Pragma("nv_exec_check_disable")
+#else
+#define KOHORT_IMPL_TAKES_HOST_FUNCTIONS
+#endif
+
 // One thread's loop over many items: short code on a GPU, and on a CPU enough work per branch that
 // the loop's place in memory does not halve its speed.
 #if defined(__GNUC__) && !defined(__CUDACC__) && !defined(__clang__)

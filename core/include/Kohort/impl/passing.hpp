@@ -31,6 +31,7 @@ class Passing {
   static constexpr int least = 64;
 
   /// Calls `test(i)` once for each i below `count`, in order.
+  KOHORT_IMPL_TAKES_HOST_FUNCTIONS
   template <class Test>
   KOHORT_IMPL_FUNCTION Passing(int count, const Test& test) {
     int done = 0;

@@ -35,8 +35,8 @@ class CpuMerge {
   /// Takes Pairs.
   template <class A, class B, class Destination, class Compare>
   void run(const A& a, const B& b, const Destination& destination, const Compare& compare) const {
-    const auto from_a = [a](std::int64_t i) { return read<CpuBackend>(a.keys, i); };
-    const auto from_b = [b](std::int64_t i) { return read<CpuBackend>(b.keys, i); };
+    const KeyAt<A> from_a{a};
+    const KeyAt<B> from_b{b};
     const auto merge_part = [&, a_count = m_a_count, b_count = m_b_count](int, Stretch part) {
       std::int64_t i = merge_split(from_a, a_count, from_b, b_count, part.begin, compare);
       std::int64_t j = part.begin - i;
@@ -60,6 +60,15 @@ class CpuMerge {
   }
 
  private:
+  /// nvcc would warn that `merge_split` calls a lambda of the host's.
+  template <class From>
+  struct KeyAt {
+    From from;
+    KOHORT_IMPL_FUNCTION auto operator()(std::int64_t i) const {
+      return read<CpuBackend>(from.keys, i);
+    }
+  };
+
   template <class To, class From>
   static void copy(const To& to, std::int64_t place, const From& from, std::int64_t index) {
     write<CpuBackend>(to.keys, place, read<CpuBackend>(from.keys, index));
