@@ -12,7 +12,7 @@ using namespace Support;
 
 /// Numbers below 2^62.
 std::vector<std::vector<std::int64_t>> shapes(int count) {
-  std::vector<std::vector<std::int64_t>> all(10, std::vector<std::int64_t>(count));
+  std::vector<std::vector<std::int64_t>> all(12, std::vector<std::int64_t>(count));
   for (int i = 0; i < count; ++i) {
     const auto any = static_cast<std::int64_t>(random_bits() >> 2U);
     const auto among = [&](int distinct) { return any % distinct * 0x1234567890bLL; };
@@ -26,6 +26,8 @@ std::vector<std::vector<std::int64_t>> shapes(int count) {
     all[7][i] = count - i;
     all[8][i] = (count - i) / 2;
     all[9][i] = i == count - 1 ? 0 : i + 1;
+    all[10][i] = any % 50 == 0 ? any / 50 % count : i;
+    all[11][i] = i < count / 10 || i > count / 10 * 9 ? any % count : i;
   }
   return all;
 }

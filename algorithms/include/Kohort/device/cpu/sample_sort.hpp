@@ -54,6 +54,11 @@ class CpuSampleSort {
   template <class Compare>
   void sort(const Bucket<Data>& bucket, int workers, int splits_left,
             const Compare& compare) const {
+    if (workers == 1 && bucket.count > most_merged) {
+      const Stretch run = run_through_middle(bucket.here.keys, bucket.count, compare);
+      if (4 * (run.end - run.begin) >= 3 * bucket.count)
+        return sort_around(bucket, run, splits_left, compare);
+    }
     if constexpr (takes_samples) {
       if (bucket.count > most_merged && splits_left > 0 &&
           split(bucket, workers, splits_left - 1, compare)) {
@@ -66,6 +71,47 @@ class CpuSampleSort {
       merge_sort_in_parts(m_context, workers, bucket.here, bucket.there, bucket.count, compare);
       Deal(m_context, bucket, workers, m_tallies).finish();
     }
+  }
+
+  template <class Keys, class Compare>
+  static Stretch run_through_middle(const Keys keys, std::int64_t count, const Compare& compare) {
+    Stretch run{count / 2, count / 2 + 1};
+    while (run.begin > 0 && !compare(keys[run.begin], keys[run.begin - 1])) --run.begin;
+    while (run.end < count && !compare(keys[run.end], keys[run.end - 1])) ++run.end;
+    return run;
+  }
+
+  /// Dealing is stable, so a bucket of nearly sorted items is one long run, with the strays from
+  /// elsewhere at its ends. Those are sorted and merged into it.
+  template <class Compare>
+  void sort_around(const Bucket<Data>& bucket, const Stretch& run, int splits_left,
+                   const Compare& compare) const {
+    for (const Stretch& strays : {Stretch{0, run.begin}, Stretch{run.end, bucket.count}}) {
+      Bucket<Data> part = bucket.part(strays.begin, strays.end);
+      std::swap(part.here, part.there);
+      part.move = false;
+      sort(part, 1, splits_left, compare);
+    }
+    const Data here = bucket.here, there = bucket.there;
+    copy_pairs(there, here, merge_uneven(there, here, here, run, compare), run.end);
+    merge_uneven(here, there, here, {run.end, bucket.count}, compare);
+    if (bucket.move) copy_pairs(there, here, std::int64_t{0}, bucket.count);
+  }
+
+  /// Merges the stretch `later` of `b` with the items of `a` before that, with branches that a CPU
+  /// can predict if one is far longer. It stops where the rest of `b` would not move, and returns
+  /// that place. So `b` may be `to`.
+  template <class Compare>
+  static std::int64_t merge_uneven(const Data to, const Data a, const Data b, Stretch later,
+                                   const Compare& compare) {
+    const std::int64_t a_count = later.begin;
+    std::int64_t i = 0, next = 0;
+    for (; i < a_count; ++i) {
+      while (later.begin < later.end && compare(b.keys[later.begin], a.keys[i]))
+        to.copy_from(next++, b, later.begin++);
+      to.copy_from(next++, a, i);
+    }
+    return next;
   }
 
   template <class Compare>
