@@ -3,8 +3,11 @@
 
 apt_state=$deps/apt
 
+# Set `apt_architecture` for another than the machine's.
 private_apt() {
-  "$1" -o "Dir::Etc::SourceList=$apt_state/sources.list" -o "Dir::Etc::SourceParts=$apt_state/none" \
+  local architecture=${apt_architecture:-$(dpkg --print-architecture)}
+  "$1" -o "APT::Architecture=$architecture" -o "APT::Architectures=$architecture" \
+    -o "Dir::Etc::SourceList=$apt_state/sources.list" -o "Dir::Etc::SourceParts=$apt_state/none" \
     -o "Dir::Etc::Preferences=$apt_state/none/preferences" \
     -o "Dir::Etc::PreferencesParts=$apt_state/none" \
     -o "Dir::State::Lists=$apt_state/lists" -o "Dir::State::status=$apt_state/status" \

@@ -23,6 +23,11 @@ KOHORT_IMPL_FUNCTION constexpr BitRange all_bits() {
 }
 
 template <class Key>
+KOHORT_IMPL_FUNCTION RadixBits<Key> mask_of(const BitRange& bits) {
+  return low_bits<RadixBits<Key>>(bits.last) & ~low_bits<RadixBits<Key>>(bits.first);
+}
+
+template <class Key>
 KOHORT_IMPL_FUNCTION bool fits(const BitRange& bits) {
   return 0 <= bits.first && bits.first <= bits.last && bits.last <= all_bits<Key>().last;
 }

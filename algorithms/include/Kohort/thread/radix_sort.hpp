@@ -3,7 +3,7 @@
 
 // One thread's radix sort, a byte at a time.
 
-#include <Kohort/thread/simd_sort.hpp>
+#include <Kohort/thread/simd_index_sort.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -67,26 +67,6 @@ class SerialPasses {
     return true;
   }
 
-  /// Sorts pairs that are nearly in order by insertion. Gives up, with equal keys still in their
-  /// order, after as many moves as there are pairs.
-  template <class Data>
-  KOHORT_IMPL_FUNCTION bool settle(const Data data) const {
-    const auto mask =
-        low_bits<RadixBits<Key>>(m_bits.last) & ~low_bits<RadixBits<Key>>(m_bits.first);
-    const auto order_at = [&](std::int64_t i) {
-      return ordered_bits<Order, Key>(data.keys[i]) & mask;
-    };
-    const std::int64_t count = m_count;
-    std::int64_t moves_left = count;
-    for (std::int64_t i = 1; i < count; ++i) {
-      if (!KOHORT_IMPL_RARELY(order_at(i) < order_at(i - 1))) continue;
-      for (std::int64_t at = i; at > 0 && order_at(at) < order_at(at - 1); --at, --moves_left)
-        data.swap(at - 1, at);
-      if (moves_left < 0) return false;
-    }
-    return true;
-  }
-
  private:
   KOHORT_IMPL_FUNCTION Digit<Order> digit(int pass) const {
     return {m_bits, m_bits.first + pass * digit_bits, digit_bits};
@@ -118,15 +98,26 @@ KOHORT_IMPL_FUNCTION bool serial_radix_passes(const Data& data, const Spare& spa
       if (in_spare ? passes.deal(data, spare, pass) : passes.deal(spare, data, pass))
         in_spare = !in_spare;
     }
-    if (lowest == 0 || (in_spare ? passes.settle(spare) : passes.settle(data))) return in_spare;
+    if (lowest == 0 || (in_spare ? settle<Order, Key>(spare, count, bits)
+                                 : settle<Order, Key>(data, count, bits))) {
+      return in_spare;
+    }
   }
 }
 
-/// The same, ending in `data` or, if the pairs are to move, in `spare`.
+/// Sorts stably in vectors if the CPU and the data allow it, and says whether it did.
+template <class Order, class Key, class Data, class Spare>
+KOHORT_IMPL_FUNCTION bool try_vectors(const Data& data, const Spare& spare, int count,
+                                      const BitRange& bits, bool moves) {
+  return try_simd_sort<Order, Key>(data, spare, count, bits, moves) ||
+         try_simd_index_sort<Order, Key>(data, spare, count, bits, moves);
+}
+
+/// A stable sort that ends in `data` or, if the pairs are to move, in `spare`.
 template <class Order, class Key, class Data, class Spare>
 KOHORT_IMPL_FUNCTION void serial_radix_sort(const Data& data, const Spare& spare, int count,
                                             const BitRange& bits, bool moves = false) {
-  if (try_simd_sort<Order, Key>(data, spare, count, bits, moves) ||
+  if (try_vectors<Order, Key>(data, spare, count, bits, moves) ||
       serial_radix_passes<Order, Key>(data, spare, count, bits) == moves) {
     return;
   }

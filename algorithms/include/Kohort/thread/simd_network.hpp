@@ -4,10 +4,18 @@
 // A sorting network on a few vectors of words. The order runs down each lane and then across them,
 // so that all but a few of its steps compare whole vectors and need no shuffle.
 
-#include <Kohort/backend/simd/wide_words.hpp>
+#include <Kohort/backend/simd/words.hpp>
+#include <utility>
 
 #ifdef KOHORT_IMPL_HAS_SIMD
 namespace Kohort::inline KOHORT_MODE::Impl {
+
+/// Calls `visit(row)` for each row, with constants that keep the rows in registers.
+template <int Rows, class Visit>
+void each_row(const Visit& visit) {
+  [&]<int... Row>(std::integer_sequence<int, Row...>) { (visit(Row), ...); }
+  (std::make_integer_sequence<int, Rows>{});
+}
 
 /// `Rows` is a power of two.
 template <class Words, int Rows>
@@ -21,23 +29,24 @@ class SimdNetwork {
   void sort() {
     sort_down<0, Rows>();
     merge_across<1>();
-    merge_across<2>();
-    if constexpr (lanes > 4) merge_across<4>();
   }
 
-  /// Writes the words in their order. Needs at least as many rows as lanes.
+  /// Writes the words in their order.
   void write(typename Words::Word* to) {
-    transpose<1>();
-    transpose<2>();
-    if constexpr (lanes > 4) transpose<4>();
-    for (int row = 0; row < Rows; ++row)
-      simd_store(to + row % lanes * Rows + row / lanes * lanes, rows[row]);
+    if constexpr (Rows >= lanes) {
+      transpose<1>();
+      for (int row = 0; row < Rows; ++row)
+        simd_store(to + row % lanes * Rows + row / lanes * lanes, rows[row]);
+    } else {
+      interleave<Rows>();
+      for (int row = 0; row < Rows; ++row) simd_store(to + row * lanes, rows[row]);
+    }
   }
 
  private:
   template <int Bits>
   static Vector flip(Vector words) {
-    return pick<0, Bits>(words, words);
+    return shuffle<Blend<0, Bits>>(words, words);
   }
 
   void order(int low, int high) {
@@ -67,18 +76,19 @@ class SimdNetwork {
     }
   }
 
-  /// A bitonic merge of pairs of sorted runs, of `Width` lanes each.
+  /// A bitonic merge of pairs of sorted runs, of `Width` lanes each, and then of wider ones.
   template <int Width>
   void merge_across() {
     constexpr int mirror = 2 * Width - 1;
     for (int row = 0; 2 * row < Rows; ++row) {
       const Vector other = flip<mirror>(rows[Rows - 1 - row]);
       const Vector low = lesser(rows[row], other), high = greater(rows[row], other);
-      rows[Rows - 1 - row] = flip<mirror>(pick<Width>(high, low));
-      rows[row] = pick<Width>(low, high);
+      rows[Rows - 1 - row] = flip<mirror>(shuffle<Blend<Width>>(high, low));
+      rows[row] = shuffle<Blend<Width>>(low, high);
     }
     halve_across<Width / 2>();
     halve_down<0, Rows>();
+    if constexpr (2 * Width < lanes) merge_across<2 * Width>();
   }
 
   template <int Distance>
@@ -86,7 +96,7 @@ class SimdNetwork {
     if constexpr (Distance > 0) {
       for (Vector& row : rows) {
         const Vector other = flip<Distance>(row);
-        row = pick<Distance>(lesser(row, other), greater(row, other));
+        row = shuffle<Blend<Distance>>(lesser(row, other), greater(row, other));
       }
       halve_across<Distance / 2>();
     }
@@ -101,14 +111,28 @@ class SimdNetwork {
     }
   }
 
-  /// Swaps a bit of each word's row number with that of its lane number.
+  /// Swaps the bits of each word's row number with those of its lane number, from `Bit` up.
   template <int Bit>
   void transpose() {
     for (int pair = 0; pair < Rows / 2; ++pair) {
       const int row = pair / Bit * 2 * Bit + pair % Bit;
       const Vector low = rows[row], high = rows[row + Bit];
-      rows[row] = pick<Bit, 0, Bit>(low, high);
-      rows[row + Bit] = pick<Bit, Bit, 0>(low, high);
+      rows[row] = shuffle<Blend<Bit, 0, Bit>>(low, high);
+      rows[row + Bit] = shuffle<Blend<Bit, Bit, 0>>(low, high);
+    }
+    if constexpr (2 * Bit < lanes) transpose<2 * Bit>();
+  }
+
+  /// Each step rotates the bits of a word's row and lane by one place.
+  template <int Left>
+  void interleave() {
+    if constexpr (Left > 1) {
+      const SimdNetwork old = *this;
+      for (int row = 0; row < Rows / 2; ++row) {
+        rows[2 * row] = shuffle<Interleave<0>>(old.rows[row], old.rows[row + Rows / 2]);
+        rows[2 * row + 1] = shuffle<Interleave<1>>(old.rows[row], old.rows[row + Rows / 2]);
+      }
+      interleave<Left / 2>();
     }
   }
 };

@@ -49,8 +49,7 @@ KOHORT_IMPL_FUNCTION void serial_stable_sort(const Data& data, const Spare& spar
       serial_radix_sort<RadixOrderOf<Compare>, Key>(data, spare, count, all_bits<Key>());
       return;
     }
-    if (try_simd_sort<RadixOrderOf<Compare>, Key>(data, spare, count, all_bits<Key>(), false))
-      return;
+    if (try_vectors<RadixOrderOf<Compare>, Key>(data, spare, count, all_bits<Key>(), false)) return;
   }
   serial_merge_sort<Key>(data, spare, static_cast<std::int64_t>(count), compare);
 }
@@ -67,6 +66,10 @@ class SerialSort {
       : m_data(data), m_compare(compare) {}
 
   KOHORT_IMPL_FUNCTION void sort(int count) {
+    if constexpr (has_radix_order<Key, Compare>) {
+      if (try_simd_sort<RadixOrderOf<Compare>, Key>(m_data, m_data, count, all_bits<Key>(), false))
+        return;
+    }
     struct Part {
       int first, last, splits_left;
     };

@@ -103,20 +103,37 @@ class CpuHistogram {
     if (KOHORT_IMPL_RARELY(faults != 0)) each_sample(samples, piece, [](auto, Sum) {});
   }
 
+  /// Returns where the piece's bins are: in `slots`, unless the samples themselves will do.
+  template <class Input>
+  static const std::uint32_t* bins_of(const Input& samples, const Stretch& piece,
+                                      std::uint32_t* slots) {
+    using Item = typename decltype(samples.items)::value_type;
+    if constexpr (Input::are_bins && is_one_of<Item, std::int32_t, std::uint32_t> &&
+                  Holds<decltype(samples.items), Item>) {
+      if (samples.bins != 0 && samples.items.contiguous() &&
+          piece.end - piece.begin == piece_items) {
+        const auto* own = reinterpret_cast<const std::uint32_t*>(samples.items.first + piece.begin);
+        if (host_all_below<piece_items>(own, static_cast<int>(samples.bins))) return own;
+      }
+    }
+    find_bins(samples, piece, slots);
+    return slots;
+  }
+
   /// A guess at a bin that takes many of the samples, which are then counted in vectors.
   struct CommonBin {
     std::uint32_t slot = 0;
     /// The pieces to go before the next guess, after a poor one.
     int rest = 0;
 
-    /// Counts and removes the bin's samples, and returns how many others are left.
-    int take_from(std::uint32_t* slots, int count, Sum* own) {
+    /// Counts the bin's samples, and returns how many others are left, which `bins` then lists.
+    int take_from(const std::uint32_t*& bins, int count, std::uint32_t* room, Sum* own) {
       if (rest != 0) {
         --rest;
-        slot = slots[0];
+        slot = bins[0];
         return count;
       }
-      const int left = host_drop_value(slots, count, slot);
+      const int left = host_drop_value(std::exchange(bins, room), count, slot, room);
       own[slot] += static_cast<Sum>(count - left);
       if (4 * left > 3 * count) rest = 16;
       return left;
@@ -134,16 +151,17 @@ class CpuHistogram {
     const auto fetch = [&](int i) {
       read_ahead(samples.items, {piece.begin + i, piece.begin + i + step});
     };
-    find_bins(samples, piece, slots);
-    if constexpr (!Input::weighted) count = common.take_from(slots, count, own);
+    const std::uint32_t* bins = bins_of(samples, piece, slots);
+    if constexpr (!Input::weighted && packs_in_vectors<std::uint32_t>)
+      count = common.take_from(bins, count, slots, own);
     const auto weight = [&](int i) { return samples.template weight<Sum>(piece.begin + i); };
     int i = 0;
     for (; i + step <= count; i += step) {
       fetch(i);
-      for (int j = 0; j < step; ++j) (own + j % copies * apart)[slots[i + j]] += weight(i + j);
+      for (int j = 0; j < step; ++j) (own + j % copies * apart)[bins[i + j]] += weight(i + j);
     }
     for (int rest = i; piece.begin + rest < piece.end; rest += step) fetch(rest);
-    for (; i < count; ++i) (own + i % copies * apart)[slots[i]] += weight(i);
+    for (; i < count; ++i) (own + i % copies * apart)[bins[i]] += weight(i);
   }
 
   const Context<Exec>& m_context;

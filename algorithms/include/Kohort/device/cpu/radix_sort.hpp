@@ -7,6 +7,7 @@
 
 #include <Kohort/device/cpu/buckets.hpp>
 #include <Kohort/device/cpu/easy_orders.hpp>
+#include <Kohort/device/cpu/simd_sort.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -24,8 +25,7 @@ class CpuRadixSort {
   struct Rank {
     Bits mask;
 
-    explicit Rank(const BitRange& bits)
-        : mask(low_bits<Bits>(bits.last) & ~low_bits<Bits>(bits.first)) {}
+    explicit Rank(const BitRange& bits) : mask(mask_of<Key>(bits)) {}
     Bits operator()(Key key) const { return ordered_bits<Order>(key) & mask; }
     bool operator()(Key a, Key b) const { return (*this)(a) < (*this)(b); }
   };
@@ -72,14 +72,18 @@ class CpuRadixSort {
     if constexpr (takes_samples) {
       // A split by samples costs about twice as much as one by a byte.
       const int spread = may_sample ? spread_by_top_byte(bucket, Rank(bits)) : most_buckets;
-      if (spread < 64 && workers == 1 && bucket.count <= most_in_vectors &&
-          try_simd_sort<Order, Key>(bucket.here, bucket.there, static_cast<int>(bucket.count), bits,
-                                    bucket.move)) {
+      if ((halves_faster_than_deals || spread < 64) && sort_in_vectors(bucket, bits, workers))
         return;
-      }
       if (spread < 8) return split_by_samples(bucket, bits, workers, tallies);
     }
     split_by_digit(bucket, bits, workers, tallies);
+  }
+
+  bool sort_in_vectors(const Bucket<Data>& bucket, const BitRange& bits, int workers) const {
+    return workers <= most_simd_workers && bucket.count <= most_in_vectors * workers &&
+           start_simd_sort<Order, Key>(
+               bucket.here, bucket.there, static_cast<int>(bucket.count), bits, bucket.move,
+               [&](auto& part) { sort_part_together(m_context, workers, part); });
   }
 
   /// An estimate of how many even buckets would do as well as those of the highest varying byte.

@@ -13,6 +13,7 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 template <class Backend, class Source, class Weights, class BinOf>
 struct Samples {
   static constexpr bool weighted = has_values<Weights>;
+  static constexpr bool are_bins = std::is_same_v<BinOf, Identity>;
   Source items;
   Weights weights;
   BinOf bin_of;

@@ -3,7 +3,7 @@
 
 // Loops that compilers do not vectorise by themselves.
 
-#include <Kohort/backend/simd/vector.hpp>
+#include <Kohort/backend/simd/words.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -34,7 +34,8 @@ int host_running_sums([[maybe_unused]] const T* items, [[maybe_unused]] int coun
 template <class T>
 inline constexpr bool packs_in_vectors =
 #ifdef KOHORT_IMPL_HAS_SIMD
-    std::is_trivially_copyable_v<T> && (sizeof(T) == 4 || sizeof(T) == 8);
+    std::is_trivially_copyable_v<T> && (sizeof(T) == 4 || sizeof(T) == 8) &&
+    sizeof(Simd32) >= 4 * sizeof(T);
 #else
     false;
 #endif
@@ -47,18 +48,19 @@ int host_pack(const T* items, int count, T* to, const Test& test) {
   int done = 0;
 #ifdef KOHORT_IMPL_HAS_SIMD
   if constexpr (packs_in_vectors<T>) {
-    constexpr int lanes = sizeof(Simd32) / sizeof(T), least = 4 * lanes, most = 256;
+    using Words = SimdWords<sizeof(T)>;
+    constexpr int lanes = Words::lanes, least = 4 * lanes, most = 256;
     while (count - done >= least) {
       const int size = std::min((count - done) & -least, +most);
       // The tests, on their own, vectorise.
-      alignas(Simd32) std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t> passes[most];
+      alignas(Simd32) typename Words::Word passes[most];
       for (int i = 0; i < size; ++i) passes[i] = test(done + i) ? -1 : 0;
       const T* from = items + done;
       for (std::ptrdiff_t first = 0; first < size; first += least) {
         for (std::ptrdiff_t i = first; i < first + least; i += lanes) {
-          const unsigned mask = true_lanes(simd_load(passes + i));
-          simd_store(to + kept, lanes_first(mask, simd_load(from + i)));
-          kept += __builtin_popcountll(mask) / (sizeof(T) / 4);
+          const unsigned mask = lanes_below(Words::load(passes + i), typename Words::Vector{});
+          simd_store(to + kept, lanes_in(mask, Words::load(from + i)));
+          kept += __builtin_popcountll(mask);
         }
       }
       done += size;
@@ -73,25 +75,42 @@ int host_pack(const T* items, int count, T* to, const Test& test) {
   return static_cast<int>(kept);
 }
 
-/// Removes `value` from `count` words, keeping the others in order, and returns how many are left.
-/// A CPU that cannot do this in vectors removes none, and no CPU removes any of the last few.
-inline int host_drop_value([[maybe_unused]] std::uint32_t* words, int count,
-                           [[maybe_unused]] std::uint32_t value) {
+/// Whether all of `Count` words are below `bound`, which is from 1 to INT32_MAX. False without
+/// vectors.
+template <int Count>
+bool host_all_below([[maybe_unused]] const std::uint32_t* words, [[maybe_unused]] int bound) {
 #ifdef KOHORT_IMPL_HAS_SIMD
-  const std::uint32_t* from = words;
-  std::uint32_t* to = words;
+  constexpr int lanes = SimdWords<4>::lanes;
+  static_assert(Count % lanes == 0);
+  // With the sign flipped, signed words are in the order of unsigned ones.
+  Simd32 most = Simd32{} + INT32_MIN;
   KOHORT_IMPL_LONG_LOOP
-  for (; count >= simd_lanes; count -= simd_lanes, from += simd_lanes) {
+  for (int i = 0; i < Count; i += lanes) most = greater(most, simd_load(words + i) ^ INT32_MIN);
+  return lanes_below(Simd32{} + ((bound - 1) ^ INT32_MIN), most) == 0;
+#else
+  return false;
+#endif
+}
+
+/// Copies the `count` words at `from` that are not `value` to `to`, which may be `from`, and counts
+/// them. It keeps the last few whatever they are. Without vectors it keeps all.
+inline int host_drop_value(const std::uint32_t* from, int count,
+                           [[maybe_unused]] std::uint32_t value, std::uint32_t* to) {
+  std::uint32_t* const first = to;
+#ifdef KOHORT_IMPL_HAS_SIMD
+  constexpr int lanes = SimdWords<4>::lanes;
+  KOHORT_IMPL_LONG_LOOP
+  for (; count >= lanes; count -= lanes, from += lanes) {
     const Simd32 own = simd_load(from);
-    const unsigned others = true_lanes(own == static_cast<std::int32_t>(value)) ^ 0xffU;
-    simd_store(to, lanes_first(others, own));
+    // Only equal words have no bit but the sign.
+    const unsigned others =
+        lanes_below(Simd32{} + INT32_MIN, own ^ (static_cast<std::int32_t>(value) ^ INT32_MIN));
+    simd_store(to, lanes_in(others, own));
     to += __builtin_popcountll(others);
   }
-  for (; count > 0; --count) *to++ = *from++;
-  return static_cast<int>(to - words);
-#else
-  return count;
 #endif
+  for (; count > 0; --count) *to++ = *from++;
+  return static_cast<int>(to - first);
 }
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

@@ -1,86 +1,135 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// Vectors of eight 32-bit words, on CPUs with AVX2. They use the compilers' built-in functions, as
-// immintrin.h would add a third to the time to compile a file.
+// A CPU's widest vectors, and what compilers can do with them on any instruction set. Each set's
+// own header adds these operations for each width of word:
+//
+//   lesser(a, b), greater(a, b)  lane by lane; 64-bit words count as normal, finite doubles
+//   lanes_below(words, bounds)   a bit for each lane
+//   lanes_first(mask, words)     the lanes in `mask` in their order, and then the others
+//   lanes_in(mask, words)        the same without the others, where that is quicker
+//
+// They use built-in functions, as immintrin.h would add a third to the time to compile a file.
 
 #include <Kohort/backend/host_memory.hpp>
 
-#if defined(KOHORT_IMPL_HAS_SSE2) && defined(__AVX2__) && defined(__has_builtin)
-#if __has_builtin(__builtin_shufflevector) && __has_builtin(__builtin_ia32_permvarsi256)
-#define KOHORT_IMPL_HAS_SIMD
+#ifdef __has_builtin
+#if !__has_builtin(__builtin_shufflevector)
+#elif defined(KOHORT_IMPL_HAS_SSE2) && defined(__AVX512F__)
+#define KOHORT_IMPL_SIMD_BYTES 64
+#define KOHORT_IMPL_SIMD Avx512
+#elif defined(KOHORT_IMPL_HAS_SSE2) && defined(__AVX2__)
+#define KOHORT_IMPL_SIMD_BYTES 32
+#define KOHORT_IMPL_SIMD Avx2
+// No GPU compiler has been tried on this code for Arm.
+#elif defined(__AARCH64EL__) && defined(__ARM_NEON) && !defined(__CUDACC__) && \
+    !defined(__HIPCC__) && !defined(SYCL_LANGUAGE_VERSION)
+#define KOHORT_IMPL_SIMD_BYTES 16
+#define KOHORT_IMPL_SIMD Neon
 #endif
 #endif
 
-#ifdef KOHORT_IMPL_HAS_SIMD
-namespace Kohort::inline KOHORT_MODE::Impl {
+#ifndef KOHORT_IMPL_SIMD
+#define KOHORT_IMPL_SIMD_BYTES 0
+#else
+#define KOHORT_IMPL_HAS_SIMD
+
+// A program's files may differ in their instruction set, so each has a namespace.
+namespace Kohort::inline KOHORT_MODE::Impl::inline KOHORT_IMPL_SIMD {
 
 /// Operators work lane by lane, and a comparison leaves -1 where it holds.
-using Simd32 = std::int32_t __attribute__((vector_size(32)));
-inline constexpr int simd_lanes = sizeof(Simd32) / sizeof(std::int32_t);
-inline constexpr Simd32 lane_numbers = {0, 1, 2, 3, 4, 5, 6, 7};
+using Simd32 = std::int32_t __attribute__((vector_size(KOHORT_IMPL_SIMD_BYTES)));
+using Simd64 = long long __attribute__((vector_size(KOHORT_IMPL_SIMD_BYTES)));
+using SimdDoubles = double __attribute__((vector_size(KOHORT_IMPL_SIMD_BYTES)));
 
 /// GCC splits a memcpy of this size in two.
 struct __attribute__((packed, may_alias)) UnalignedSimd {
   Simd32 words;
 };
+
 inline Simd32 simd_load(const void* from) { return static_cast<const UnalignedSimd*>(from)->words; }
 inline void simd_store(void* to, Simd32 words) { static_cast<UnalignedSimd*>(to)->words = words; }
+inline void simd_store(void* to, Simd64 words) { simd_store(to, reinterpret_cast<Simd32>(words)); }
+
+/// `a < b`, whose 64-bit lanes older nvcc takes for `long` and does not convert.
+inline Simd64 less_mask(Simd64 a, Simd64 b) { return reinterpret_cast<Simd64>(a < b); }
+inline Simd32 less_mask(Simd32 a, Simd32 b) { return a < b; }
 
 /// `comparison ? a : b`, which older nvcc does not know on vectors.
-inline Simd32 where(Simd32 comparison, Simd32 a, Simd32 b) {
+template <class Vector>
+Vector where(Vector comparison, Vector a, Vector b) {
   return (comparison & a) | (~comparison & b);
 }
 
-#ifndef __clang__
-inline Simd32 lesser(Simd32 a, Simd32 b) { return __builtin_ia32_pminsd256(a, b); }
-inline Simd32 greater(Simd32 a, Simd32 b) { return __builtin_ia32_pmaxsd256(a, b); }
+/// `words + more`, which may wrap around.
+inline Simd64 wrapping_sum(Simd64 words, long long more) {
+  using Unsigned = unsigned long long __attribute__((vector_size(KOHORT_IMPL_SIMD_BYTES)));
+  return reinterpret_cast<Simd64>(reinterpret_cast<Unsigned>(words) +
+                                  static_cast<unsigned long long>(more));
+}
+
+inline SimdDoubles as_doubles(Simd64 words) { return reinterpret_cast<SimdDoubles>(words); }
+
+// Lists `of(0)`, `of(1)` and so on, for each lane.
+#define KOHORT_IMPL_LANES_2(of) of(0), of(1)
+#define KOHORT_IMPL_LANES_4(of) KOHORT_IMPL_LANES_2(of), of(2), of(3)
+#define KOHORT_IMPL_LANES_8(of) KOHORT_IMPL_LANES_4(of), of(4), of(5), of(6), of(7)
+#define KOHORT_IMPL_LANES_16(of) \
+  KOHORT_IMPL_LANES_8(of), of(8), of(9), of(10), of(11), of(12), of(13), of(14), of(15)
+#if KOHORT_IMPL_SIMD_BYTES == 64
+#define KOHORT_IMPL_NARROW_LANES KOHORT_IMPL_LANES_16
+#define KOHORT_IMPL_WIDE_LANES KOHORT_IMPL_LANES_8
+#elif KOHORT_IMPL_SIMD_BYTES == 32
+#define KOHORT_IMPL_NARROW_LANES KOHORT_IMPL_LANES_8
+#define KOHORT_IMPL_WIDE_LANES KOHORT_IMPL_LANES_4
 #else
-inline Simd32 lesser(Simd32 a, Simd32 b) { return __builtin_elementwise_min(a, b); }
-inline Simd32 greater(Simd32 a, Simd32 b) { return __builtin_elementwise_max(a, b); }
+#define KOHORT_IMPL_NARROW_LANES KOHORT_IMPL_LANES_4
+#define KOHORT_IMPL_WIDE_LANES KOHORT_IMPL_LANES_2
 #endif
 
-template <int Lanes, int Bit, int FlipA, int FlipB, int Lane>
-inline constexpr int picked_lane = (Lane & Bit) == 0 ? Lane ^ FlipA : Lanes + (Lane ^ FlipB);
+inline constexpr Simd32 narrow_lane_numbers = {KOHORT_IMPL_NARROW_LANES()};
+inline constexpr Simd64 wide_lane_numbers = {KOHORT_IMPL_WIDE_LANES()};
+
+template <class Order, std::size_t WordBytes, int Lane>
+inline constexpr int source_lane = Order::source(Lane, KOHORT_IMPL_SIMD_BYTES / WordBytes);
+
+/// Each lane takes the word `Order::source(lane, lanes)` of those of `a` followed by those of `b`.
+template <class Order>
+Simd32 shuffle(Simd32 a, Simd32 b) {
+#define KOHORT_IMPL_FROM(lane) source_lane<Order, 4, lane>
+  return __builtin_shufflevector(a, b, KOHORT_IMPL_NARROW_LANES(KOHORT_IMPL_FROM));
+#undef KOHORT_IMPL_FROM
+}
+template <class Order>
+Simd64 shuffle(Simd64 a, Simd64 b) {
+#define KOHORT_IMPL_FROM(lane) source_lane<Order, 8, lane>
+  return __builtin_shufflevector(a, b, KOHORT_IMPL_WIDE_LANES(KOHORT_IMPL_FROM));
+#undef KOHORT_IMPL_FROM
+}
 
 /// Each lane takes a word of `a` or, if its number has `Bit`, of `b`. The word is that of the lane
 /// whose number differs from its own in the bits `FlipA` or `FlipB`.
 template <int Bit, int FlipA = 0, int FlipB = FlipA>
-Simd32 pick(Simd32 a, Simd32 b) {
-#define KOHORT_IMPL_FROM(lane) picked_lane<simd_lanes, Bit, FlipA, FlipB, lane>
-  return __builtin_shufflevector(a, b, KOHORT_IMPL_FROM(0), KOHORT_IMPL_FROM(1),
-                                 KOHORT_IMPL_FROM(2), KOHORT_IMPL_FROM(3), KOHORT_IMPL_FROM(4),
-                                 KOHORT_IMPL_FROM(5), KOHORT_IMPL_FROM(6), KOHORT_IMPL_FROM(7));
-#undef KOHORT_IMPL_FROM
-}
-
-/// A bit for each lane in which a comparison holds.
-inline unsigned true_lanes(Simd32 comparison) {
-  using Floats = float __attribute__((vector_size(32)));
-  return __builtin_ia32_movmskps256(reinterpret_cast<Floats>(comparison));
-}
-
-inline unsigned lanes_below(Simd32 words, Simd32 bounds) { return true_lanes(words < bounds); }
-
-/// For each mask, the numbers of its lanes and then of the others, four bits each from the lowest.
-struct LaneOrders {
-  std::int32_t of[1 << simd_lanes] = {};
-
-  constexpr LaneOrders() {
-    for (int mask = 0; mask < 1 << simd_lanes; ++mask) {
-      for (int i = 2 * simd_lanes - 1; i >= 0; --i) {
-        const int lane = i % simd_lanes;
-        if ((mask >> lane & 1) != i / simd_lanes) of[mask] = of[mask] << 4 | lane;
-      }
-    }
+struct Blend {
+  static constexpr int source(int lane, int lanes) {
+    return (lane & Bit) == 0 ? lane ^ FlipA : lanes + (lane ^ FlipB);
   }
 };
-inline constexpr LaneOrders lane_orders;
 
-/// The lanes in `mask`, followed by the others. Both keep their order.
-inline Simd32 lanes_first(unsigned mask, Simd32 words) {
-  return __builtin_ia32_permvarsi256(words, (Simd32{} + lane_orders.of[mask]) >> 4 * lane_numbers);
-}
+/// The words of the lower or upper `Half` of `a` and of `b`, in turn.
+template <int Half>
+struct Interleave {
+  static constexpr int source(int lane, int lanes) {
+    return lane % 2 * lanes + Half * lanes / 2 + lane / 2;
+  }
+};
+
+}  // namespace Kohort::inline KOHORT_MODE::Impl::inline KOHORT_IMPL_SIMD
+#endif
+
+namespace Kohort::inline KOHORT_MODE::Impl {
+
+/// Whether halving keys in vectors eight times is quicker than dealing them by a byte.
+constexpr bool halves_faster_than_deals = KOHORT_IMPL_SIMD_BYTES == 64;
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl
-#endif

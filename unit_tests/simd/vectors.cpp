@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// Sorts, selections and histograms in AVX2 vectors. Buffers have no slack, so that the address
+// Sorts, selections and histograms in vectors. Buffers have no slack, so that the address
 // sanitizer sees any access beyond them.
 
 #include <gtest/gtest.h>
@@ -8,7 +8,9 @@
 #include <Kohort/device/select.hpp>
 #include <Kohort/device/sort.hpp>
 #include <Kohort/team/select.hpp>
+#include <Kohort/team/sort.hpp>
 #include <bit>
+#include <numeric>
 #include <random>
 
 // Only a compiler's pass for the host has the vectors.
@@ -59,25 +61,43 @@ Bits stably_sorted(std::vector<Key> keys, Kohort::BitRange bits = {0, 32}) {
   return cast_all<std::uint32_t>(keys);
 }
 
+constexpr int lanes = Impl::SimdWords<4>::lanes;
+
+/// Returns the keys' bits in order, from the keys' own place or another.
+template <class Order, class Word, class Key>
+std::vector<Word> sorted_in_vectors(std::vector<Key> keys, int patience) {
+  std::vector<Key> spare(keys.size());
+  auto& result = random_bits(1, 1)[0] != 0 ? spare : keys;
+  const auto count = static_cast<int>(keys.size());
+  auto part = Impl::SimdKeys<Order, Key>::encode_all(keys.data(), count, 8 * sizeof(Key),
+                                                     result.data(), patience);
+  EXPECT_EQ(part.count(), count);
+  part.sort();
+  return cast_all<Word>(result);
+}
+
 template <class Order, class Key>
 void sort_all_shapes(int count, int patience) {
   for (const Bits& bits : shapes(count)) {
-    auto keys = cast_all<Key>(bits);
-    std::vector<Key> spare(count);
-    const Bits expected = stably_sorted<Order>(keys);
-    const bool moves = random_bits(1, 1)[0] != 0;
-    const Impl::SimdSort<Order, Key> sort(keys.data(), spare.data(), patience);
-    ASSERT_TRUE(sort.sort(count, 32, moves));
-    ASSERT_EQ(cast_all<std::uint32_t>(moves ? spare : keys), expected) << count;
+    const auto keys = cast_all<Key>(bits);
+    ASSERT_EQ((sorted_in_vectors<Order, std::uint32_t>(keys, patience)), stably_sorted<Order>(keys))
+        << count;
   }
 }
 
 TEST(VectorSort, TakesEveryLength) {
-  for (int count = 8; count < 300; ++count) sort_all_shapes<Impl::Ascending, int>(count, 2);
+  for (int count = lanes; count < 300; ++count) sort_all_shapes<Impl::Ascending, int>(count, 2);
+}
+
+// Parts of over 16 KiB are split in place, in blocks of eight vectors.
+TEST(VectorSort, SplitsLongPartsInPlace) {
+  for (int count = 4096; count < 4096 + 8 * lanes + 3; count += 3)
+    sort_all_shapes<Impl::Ascending, int>(count, 2);
+  sort_all_shapes<Impl::Descending, float>(30011, 2);
 }
 
 TEST(VectorSort, TakesEveryTypeInEitherOrder) {
-  for (const int count : {9, 128, 131, 4099}) {
+  for (const int count : {17, 128, 131, 4099}) {
     sort_all_shapes<Impl::Descending, int>(count, 2);
     sort_all_shapes<Impl::Ascending, unsigned>(count, 2);
     sort_all_shapes<Impl::Descending, unsigned>(count, 2);
@@ -102,11 +122,8 @@ void sort_wide_words(int count, int patience) {
     auto keys = cast_all<Key>(bits);
     auto expected = keys;
     std::sort(expected.begin(), expected.end(), Impl::ByOrderedBits<Order>{});
-    std::vector<Key> spare(count);
-    const bool moves = engine() % 2 != 0;
-    const Impl::SimdSort<Order, Key> sort(keys.data(), spare.data(), patience);
-    ASSERT_TRUE(sort.sort(count, 64, moves));
-    ASSERT_EQ(cast_all<std::uint64_t>(moves ? spare : keys), cast_all<std::uint64_t>(expected))
+    ASSERT_EQ((sorted_in_vectors<Order, std::uint64_t>(keys, patience)),
+              cast_all<std::uint64_t>(expected))
         << count << " of shape " << shape;
   }
 }
@@ -114,7 +131,7 @@ void sort_wide_words(int count, int patience) {
 TEST(VectorSort, TakesWideKeys) {
   for (int count = 8; count < 300; ++count)
     sort_wide_words<Impl::Ascending, std::int64_t>(count, 2);
-  for (const int count : {9, 64, 131, 4099}) {
+  for (const int count : {9, 64, 131, 2048, 2049, 9001}) {
     sort_wide_words<Impl::Descending, std::uint64_t>(count, 0);
     sort_wide_words<Impl::Ascending, double>(count, 2);
     sort_wide_words<Impl::Descending, double>(count, 2);
@@ -126,6 +143,15 @@ TEST(VectorSort, EndsWithoutSamples) { sort_all_shapes<Impl::Ascending, int>(500
 template <class T>
 Kokkos::View<T*, Kokkos::HostSpace> view_of(std::vector<T>& items) {
   return Kokkos::View<T*, Kokkos::HostSpace>(items.data(), items.size());
+}
+
+template <class Space>
+Space with_threads(int threads) {
+  if constexpr (std::is_constructible_v<Space, int>) {
+    return Space(threads);
+  } else {
+    return Space();
+  }
 }
 
 TEST(VectorSort, KeepsTheOrderOfZeros) {
@@ -151,6 +177,62 @@ TEST(VectorSort, FinishesTheBucketsOfALongView) {
   const Bits expected = stably_sorted<Impl::Ascending>(keys);
   Kohort::sort(Host(), view_of(keys));
   EXPECT_EQ(keys, expected);
+}
+
+TEST(VectorSort, IsSharedByAFewWorkers) {
+  for (const int threads : {2, 3, 7}) {
+    for (Bits keys : shapes(70001)) {
+      const Bits expected = stably_sorted<Impl::Ascending>(keys);
+      Kohort::sort(with_threads<Host>(threads), view_of(keys));
+      ASSERT_EQ(keys, expected);
+    }
+  }
+}
+
+TEST(VectorSort, TakesATeamsLongRow) {
+  using Policy = Kokkos::TeamPolicy<Host>;
+  Bits keys = random_bits(50021);
+  const Bits expected = stably_sorted<Impl::Descending>(keys);
+  Kokkos::parallel_for(Policy(1, 1), [&](const Policy::member_type& member) {
+    Kohort::sort_team(member, view_of(keys), Kohort::Greater{});
+  });
+  EXPECT_EQ(keys, expected);
+}
+
+template <class Key, class Compare>
+void expect_stable_pairs(std::vector<Key> keys, const Compare& compare) {
+  std::vector<int> places(keys.size());
+  std::iota(places.begin(), places.end(), 0);
+  auto expected = places;
+  std::stable_sort(expected.begin(), expected.end(),
+                   [&](int a, int b) { return compare(keys[a], keys[b]); });
+  Kohort::sort_by_key(Host(), view_of(keys), view_of(places), compare);
+  ASSERT_EQ(places, expected) << keys.size();
+  ASSERT_TRUE(std::is_sorted(keys.begin(), keys.end(), compare));
+}
+
+TEST(VectorPairs, KeepTheOrderOfEqualKeys) {
+  for (const int count : {lanes - 1, lanes, 33, 256, 257, 512, 513, 4096, 4097}) {
+    for (const Bits& bits : shapes(count)) {
+      expect_stable_pairs(bits, Kohort::Less{});
+      std::vector<double> reals;
+      for (const int word : cast_all<int>(bits)) reals.push_back(word == 1 ? -0.0 : word / 3.0);
+      expect_stable_pairs(reals, Kohort::Greater{});
+    }
+  }
+}
+
+TEST(VectorPairs, SettleAFewTiesInTheHighBitsAndGiveUpOnMany) {
+  constexpr int count = 500;
+  for (const std::uint32_t high_bits : {0xffffff00U, 0xffc00000U, 0x80000000U}) {
+    Bits keys = random_bits(count, high_bits | 0xffU), sorted(count);
+    const bool is_done = Impl::simd_index_sort<Impl::Ascending, std::uint32_t>(
+        Impl::pairs(sorted.data(), Impl::NoValues{}), Impl::pairs(keys.data(), Impl::NoValues{}),
+        count, {0, 32});
+    ASSERT_EQ(is_done, high_bits != 0x80000000U);
+    ASSERT_TRUE(!is_done || sorted == stably_sorted<Impl::Ascending>(keys));
+    expect_stable_pairs(keys, Kohort::Less{});
+  }
 }
 
 template <class T>
@@ -204,6 +286,19 @@ TEST(VectorHistogram, CountsACommonBinApart) {
   for (auto& sample : samples) ++expected[sample = sample % 3 == 0 ? sample % 16 : 5];
   Kohort::histogram(Host(), view_of(samples), view_of(counts));
   EXPECT_EQ(counts, expected);
+}
+
+// The common bin may be that of the samples which have none, whose number is a fault as a sample.
+TEST(VectorHistogram, FindsABadSampleAmongCommonOnes) {
+  for (const int common : {5, int{Kohort::no_bin}}) {
+    std::vector<int> samples(100003, common), counts(16);
+    samples[7] = 3;
+    Kohort::histogram(Host(), view_of(samples), view_of(counts));
+    EXPECT_EQ(counts[3], 1);
+    EXPECT_EQ(counts[5], common == 5 ? 100002 : 0);
+    samples[99000] = 16;
+    EXPECT_THROW(Kohort::histogram(Host(), view_of(samples), view_of(counts)), std::out_of_range);
+  }
 }
 
 }  // namespace

@@ -1,0 +1,43 @@
+# The CPUs' vector code, which a Kokkos that is built for no particular CPU would leave untested.
+add_custom_target(test_simd)
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+# add_vector_test(NAME RUNS OPTION...): it is always built, and is a test if RUNS is true.
+function(add_vector_test name runs)
+  add_executable(test_${name} ../support/main.cpp vectors.cpp)
+  target_include_directories(test_${name} PRIVATE ..)
+  target_link_libraries(test_${name} PRIVATE Kohort::kohort kohort_warnings GTest::gtest)
+  target_compile_options(test_${name} PRIVATE ${ARGN})
+  if(${runs})
+    add_test(NAME simd.${name} COMMAND test_${name} --gtest_brief=1)
+    set_tests_properties(simd.${name} PROPERTIES SKIP_REGULAR_EXPRESSION "0 tests from 0")
+  endif()
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  add_vector_test(neon ON)
+  add_dependencies(test_simd test_neon)
+endif()
+
+cmake_host_system_information(RESULT is_x86 QUERY HAS_SSE2)
+if(NOT is_x86)
+  return()
+endif()
+
+include(CheckSourceRuns)
+foreach(extension avx2 avx512f)
+  string(TOUPPER KOHORT_RUNS_${extension} runs)
+  check_source_runs(CXX "int main() { return !__builtin_cpu_supports(\"${extension}\"); }" ${runs})
+endforeach()
+add_vector_test(avx2 KOHORT_RUNS_AVX2 -mavx2 -mno-avx512f)
+add_dependencies(test_simd test_avx2)
+add_vector_test(avx512 KOHORT_RUNS_AVX512F -mavx512f -O1)
+
+add_library(test_prefetches OBJECT prefetches.cpp)
+target_link_libraries(test_prefetches PRIVATE Kohort::kohort kohort_warnings)
+if(CMAKE_OBJDUMP)
+  add_test(NAME simd.prefetches COMMAND ${CMAKE_OBJDUMP} -d $<TARGET_OBJECTS:test_prefetches>)
+  set_tests_properties(simd.prefetches PROPERTIES PASS_REGULAR_EXPRESSION "\tprefetcht1")
+endif()
