@@ -107,4 +107,6 @@ void on_the_host(const Reals& edges) {
               Kohort::EvenBins<int>(4, 0, 8)(1) == 0);
 }
 
+static_assert(Kohort::Concepts::Writable<int> && !Kohort::Concepts::Writable<const int>);
+
 }  // namespace Api

@@ -2,6 +2,8 @@
 // Loop bodies, lazy sequences, and the calls that take them.
 
 #include <Kohort.hpp>
+#include <Kokkos_DynamicView.hpp>
+#include <Kokkos_Graph.hpp>
 
 #include "common.hpp"
 
@@ -71,5 +73,54 @@ void sequences(const Exec& exec, const Ints& v) {
   const Kohort::Tuple<int, double> other = pair;
   gives<bool>(pair < other || pair > other || pair == other);
 }
+
+static_assert(Kohort::Concepts::LoopRange<int> &&
+              Kohort::Concepts::LoopRange<Kokkos::RangePolicy<Exec>>);
+static_assert(Kohort::Concepts::Sequence<Ints> && Kohort::Concepts::View<Ints> &&
+              Kohort::Concepts::Iterator<int*> && Kohort::Concepts::ViewOrIterator<int*>);
+static_assert(Kohort::Concepts::DeviceCaller<Exec> && Kohort::Concepts::ResultView<Count> &&
+              Kohort::Concepts::WorkspaceCaller<Kohort::Workspace<Exec>>);
+static_assert(std::is_same_v<Kohort::Workspace<Exec>::execution_space, Exec> &&
+              std::is_same_v<Kohort::Workspace<Exec>::memory_space, Exec::memory_space>);
+
+template <class Access>
+void on_lazy_sequence(const Kohort::LazySequence<Access>& items) {
+  gives<typename Kohort::LazySequence<Access>::value_type>(items(0));
+}
+
+void members(const Ints& v, Kohort::Tuple<int, double>& pair, Kohort::Workspace<Exec>& workspace) {
+  on_lazy_sequence(Kohort::transformed(v, Halved{}));
+  pair.get<0>() = 1;
+  gives<bool>(pair != pair);
+  gives<bool>(Kohort::order_by(Halved{})(1, 2));
+  Kohort::Workspace<Exec> moved = std::move(workspace);
+  workspace = std::move(moved);
+}
+
+void other_forms(const Exec& exec, const Kohort::Workspace<Exec>& workspace, const Ints& v,
+                 const Count& count) {
+  const auto it = Kokkos::Experimental::begin(v);
+  gives<std::int64_t>(Kohort::offsets_from_counts(exec, it, it, it));
+  Kohort::offsets_from_counts(workspace, v, v);
+  gives<std::int64_t>(Kohort::run_offsets(exec, it, it, it));
+  Kohort::argsort(exec, it, it, it);
+  Kohort::argsort(workspace, v, v);
+  Kohort::bin("label", workspace, count, v, v, v, Halved{});
+  Kohort::stable_bin("label", workspace, count, v, v, v, Halved{});
+  Kohort::unpermute(exec, it, it, std::pair(v, v));
+  Kohort::invert_permutation(exec, it, it, v);
+}
+
+void dynamic_views(const Exec& exec, const Kokkos::Experimental::DynamicView<int*>& items) {
+  gives<int>(Kohort::reduce(exec, items));
+}
+
+#if KOKKOS_VERSION >= 40700 && !defined(KOKKOS_ENABLE_SYCL)
+void graphs(const Kokkos::Experimental::Graph<Exec>& graph,
+            const Kohort::Workspace<Exec>& workspace, const Ints& v) {
+  const auto calls = [v](const Kohort::Workspace<Exec>& given) { Kohort::argsort(given, v, v); };
+  Kohort::then(Kohort::then(graph.root_node(), workspace, calls), workspace, calls);
+}
+#endif
 
 }  // namespace Api

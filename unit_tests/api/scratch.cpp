@@ -112,4 +112,39 @@ void scratch(const HashTables& tables, const Boxes& boxes, const MergedTargets& 
 
 void scratch_with_defaults() { scratch({}, {}, {}); }
 
+template <class Key, class Owners>
+KOKKOS_FUNCTION void on_table(const Kohort::HashSet<Key, Owners>& set) {
+  set.clear();
+}
+
+template <class Key, class Value, class Owners>
+KOKKOS_FUNCTION void on_table(const Kohort::HashMap<Key, Value, Owners>& map) {
+  map.clear();
+}
+
+template <class Access>
+KOKKOS_FUNCTION void on_contribution(const Kohort::MergedContribution<Access>& element) {
+  element.update(2);
+}
+
+template <class Access>
+KOKKOS_FUNCTION void on_access(const Kohort::MergedAccess<Access>& access) {
+  static_assert(Kohort::Concepts::ScatterAccess<Access>);
+  on_contribution(access(0));
+}
+
+KOKKOS_FUNCTION void named_types(const Member& member, const HashTables& tables,
+                                 const MergedTargets& targets) {
+  on_table(tables.sets.for_team(member));
+  on_table(tables.maps.for_team(member));
+  static_assert(std::is_same_v<Kohort::Box<float, 2>::value_type, float>);
+  gives<double>(Kohort::FillEdges<double>(1).value);
+
+  static_assert(std::is_same_v<Kohort::MergedView<Ints>::value_type, int>);
+  Kohort::MergedView<Ints> merged;
+  merged = Kohort::MergedView<Ints>(tables.ints);
+  gives<Kohort::MergedElement<int>>(merged(0));
+  on_access(Kohort::merged(targets.scatter.access()));
+}
+
 }  // namespace Api

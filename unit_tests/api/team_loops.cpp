@@ -81,4 +81,7 @@ KOKKOS_FUNCTION void on_sorted_views(const Member& m, const Ints& v) {
   in_one_thread(v);
 }
 
+static_assert(K::Concepts::TeamMember<Member> && K::Concepts::TeamCaller<Member>);
+static_assert(std::is_same_v<K::ReducerOperator<Kokkos::Sum<int>>::value_type, int>);
+
 }  // namespace Api
