@@ -245,6 +245,18 @@ TEST(WholeBin, AndHistogramNeedMemoryForTheSamplesNotForTheBins) {
   }
 }
 
+TEST(WholeBin, TakesAByteAKeyForFewBinsOnAGpu) {
+  if (!Backend<MainSpace>::is_gpu) GTEST_SKIP() << "a CPU has another bound";
+  constexpr int length = 36000;
+  const auto keys = random_ints(length, 0, 99);
+  Kohort::Workspace workspace(wide_instance());
+  const Output<std::int64_t> offsets(101), order(length);
+  Kohort::stable_bin(workspace, Input<int>(keys).view(), offsets.view(), order.view());
+  Kokkos::fence();
+  EXPECT_TRUE(same(order.read(), converted<std::int64_t>(stable_order(keys, std::less<>()))));
+  EXPECT_LE(workspace.needed(), length + 4096U);
+}
+
 TEST(WholeBin, RefusesOutputsTooNarrowForTheIndices) {
   const Input<int> keys(std::vector<int>(40000));
   EXPECT_TRUE(throws_with(

@@ -42,8 +42,8 @@ struct SweepShape {
       Data::bytes == 1
           ? 40
           : odd_floor(smaller(wanted.items * 4, room / threads) / larger(widest, item_bytes));
-  /// The same bound holds for short ones.
-  static constexpr int least_items = divide_up<int>(18432, threads* Data::bytes) | 1;
+  /// The same bound holds for short ones, whose counts also take under a byte a key.
+  static constexpr int least_items = divide_up(larger<int>(18432 / Data::bytes, 2304), threads) | 1;
   static constexpr bool may_be_short =
       !is_multi_pass<Backend> && stages_values && 3 * least_items <= 2 * most_items;
   static constexpr int items = Short ? least_items : most_items;

@@ -156,7 +156,7 @@ class GpuSegmentedReduce {
       : m_context(context) {
     m_shares.steps = steps_each(rows, rows + count);
     m_shares.count = static_cast<int>(divide_up(rows + count, m_shares.steps));
-    // As for any other number of rows, so that a buffer for more also suits fewer.
+    // Longer shares save no memory, or fewer rows would need more of it.
     m_shares.pieces = arena.take<T>(divide_up(rows + count, steps_each(0, rows + count)));
     m_shares.done =
         fits_zeros() ? context.zeros->status : arena.take<std::uint64_t>(m_shares.count);
