@@ -25,6 +25,11 @@ list(FILTER shared_tests INCLUDE REGEX "${KOHORT_TEST_FILES}")
 list(FILTER emulator_tests INCLUDE REGEX "${KOHORT_TEST_FILES}")
 file(GLOB emulator_sources CONFIGURE_DEPENDS support/emulator/*.cpp)
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "IntelLLVM")
+  # These test the sign of a zero sum, which by default it ignores.
+  set_source_files_properties(algorithms/tile/scan_test.cpp PROPERTIES COMPILE_OPTIONS -fsigned-zeros)
+endif()
+
 # The same test bodies make one program for each back end.
 foreach(backend IN LISTS KOHORT_TEST_BACKENDS)
   if(NOT backend IN_LIST available)
