@@ -93,6 +93,9 @@ void members(const Ints& v, Kohort::Tuple<int, double>& pair, Kohort::Workspace<
   pair.get<0>() = 1;
   gives<bool>(pair != pair);
   gives<bool>(Kohort::order_by(Halved{})(1, 2));
+  gives<bool>(
+      Kohort::order_by(&Kohort::Span::count, Kohort::Less{})(Kohort::Span{}, Kohort::Span{}));
+  gives<bool>(pair <= pair && pair >= pair);
   Kohort::Workspace<Exec> moved = std::move(workspace);
   workspace = std::move(moved);
 }

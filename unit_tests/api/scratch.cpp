@@ -45,6 +45,7 @@ struct HashTables {
     map.for_each([](std::int64_t, double& value) { value = 0; });
     gives<int>(map.copy_to(ints, reals));
     map.shrunk(9).clear(0.5);
+    map.shrunk(9, 0.5).clear();
     maps.for_subgroup(member, Kohort::subgroup(member).split<4>()).clear();
     maps.for_thread(member).clear();
     gives<std::size_t>(sets.scratch_size(0) + maps.scratch_size(1));

@@ -20,6 +20,15 @@ struct OrderBy {
   }
 };
 
+template <class Item, class Key>
+struct MemberOf {
+  Key Item::*member;
+
+  KOHORT_IMPL_FUNCTION std::remove_cv_t<Key> operator()(const Item& item) const {
+    return item.*member;
+  }
+};
+
 template <class Compare>
 inline constexpr bool is_order_by = false;
 template <class KeyOf, class Compare>
@@ -34,6 +43,13 @@ inline constexpr bool is_order_by<OrderBy<KeyOf, Compare>> = true;
 template <class KeyOf, class Compare = Less>
 KOHORT_IMPL_FUNCTION auto order_by(const KeyOf& key_of, const Compare& compare = {}) {
   return Impl::OrderBy<std::decay_t<KeyOf>, std::decay_t<Compare>>{key_of, compare};
+}
+
+/// The same by a data member, as in `order_by(&Particle::cell)`.
+template <class Item, class Key, class Compare = Less>
+  requires(!std::is_function_v<Key>)
+KOHORT_IMPL_FUNCTION auto order_by(Key Item::*member, const Compare& compare = {}) {
+  return Kohort::order_by(Impl::MemberOf<Item, Key>{member}, compare);
 }
 
 }  // namespace Kohort::inline KOHORT_MODE

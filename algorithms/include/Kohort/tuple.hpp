@@ -93,6 +93,10 @@ struct Tuple : Impl::Elements<std::index_sequence_for<T...>, T...> {
     return other.impl_precedes(*this);
   }
   /// @internal
+  KOHORT_IMPL_FUNCTION bool operator<=(const Tuple& other) const { return !(*this > other); }
+  /// @internal
+  KOHORT_IMPL_FUNCTION bool operator>=(const Tuple& other) const { return !(*this < other); }
+  /// @internal
   KOHORT_IMPL_FUNCTION Tuple operator+(const Tuple& other) const {
     Tuple sum = *this;
     sum.impl_add(other);

@@ -110,6 +110,20 @@ TEST(Lazy, ZipsAreSelectedInPlaceAndPartlyDiscarded) {
   }
 }
 
+TEST(Lazy, SortsGoByAPointerToAMember) {
+  const auto keys = random_ints(300, -40, 40);
+  const Output<Particle> particles(particles_in(keys));
+  Kohort::sort(busy_instance(), particles.view(), Kohort::order_by(&Particle::cell));
+  EXPECT_TRUE(
+      same(particles.read(), gathered(particles_in(keys), stable_order(keys, std::less<>()))));
+}
+
+TEST(Tuples, CompareByTheirFirstPartThatDiffers) {
+  const Kohort::Tuple low(1, 9.0), high(2, 0.0), same_as_low(1, 9.0);
+  EXPECT_TRUE(low <= high && high >= low && low <= same_as_low && low >= same_as_low);
+  EXPECT_FALSE(high <= low || low >= high);
+}
+
 TEST(Lazy, SortsTakeZipsAndProjections) {
   for (const int length : some_lengths()) {
     SCOPED_TRACE(length);

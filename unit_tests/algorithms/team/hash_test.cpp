@@ -69,8 +69,7 @@ struct Tally {
         });
       };
       for_own([&](int i) { results[i] = int(whole.try_insert(queries[i], -1)); });
-      const auto map = whole.shrunk(capacity);
-      map.clear(1000);
+      const auto map = whole.shrunk(capacity, 1000);
       for_own([&](int i) { results[i] = int(map.try_accumulate(keys[i], i)); });
       const int size = map.size();
       for_own([&](int i) {

@@ -47,9 +47,10 @@ template <class Key, class Value, class Owners>
 class HashMap {
  public:
   /// @internal
-  KOHORT_IMPL_FUNCTION HashMap(const Impl::HashSlots<Key, Owners>& slots, Value* values)
+  KOHORT_IMPL_FUNCTION HashMap(const Impl::HashSlots<Key, Owners>& slots, Value* values,
+                               const Value& initial = {})
       : m_slots(slots), m_values(values) {
-    clear();
+    clear(initial);
   }
 
   /// The keys that it has room for. Any thread that owns it may call it alone.
@@ -70,8 +71,8 @@ class HashMap {
   }
 
   /// Sets the key's value to `op(old, value)`, atomically and in no set order, and returns whether
-  /// the key is new. A new key starts from the `initial` of the last `clear`. Aborts if there is no
-  /// room. Any thread that owns it may call it alone.
+  /// the key is new. A new key starts from the `initial` of the last `clear` or `shrunk`. Aborts if
+  /// there is no room. Any thread that owns it may call it alone.
   template <class Op = Plus>
   KOHORT_IMPL_FUNCTION bool accumulate(const Key& key, const Value& value,
                                        const Op& op = {}) const {
@@ -112,9 +113,11 @@ class HashMap {
     m_slots.clear([&](int slot) KOHORT_IMPL_INLINE_LAMBDA { m_values[slot] = initial; });
   }
 
-  /// An empty map in the same memory, as from `HashSet::shrunk`. All threads that own it call.
-  [[nodiscard]] KOHORT_IMPL_FUNCTION HashMap shrunk(std::int64_t keys) const {
-    return {m_slots.shrunk(keys), m_values};
+  /// An empty map in the same memory, as from `HashSet::shrunk`, whose `initial` is as for `clear`.
+  /// All threads that own it call.
+  [[nodiscard]] KOHORT_IMPL_FUNCTION HashMap shrunk(std::int64_t keys,
+                                                    const Value& initial = {}) const {
+    return {m_slots.shrunk(keys), m_values, initial};
   }
 
   /// The number of keys. All threads that own it call.
