@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Kohort VERSION 0.1.0 DESCRIPTION "Cooperative primitives for Kokkos" LANGUAGES CXX)
+project(Kohort VERSION 0.2.0 DESCRIPTION "Cooperative primitives for Kokkos" LANGUAGES CXX)
 
 option(KOHORT_BUILD_TESTS "Build the tests (needs GoogleTest)" ${PROJECT_IS_TOP_LEVEL})
 option(KOHORT_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})

@@ -5,7 +5,7 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
   endif()
   set(CMAKE_CXX_EXTENSIONS OFF)
-  find_package(Kohort 0.1 REQUIRED)
+  find_package(Kohort 0.2 REQUIRED)
   add_subdirectory(${CMAKE_CURRENT_LIST_DIR} common)
 endif()
 

@@ -7,7 +7,7 @@
 #include <Kokkos_Core.hpp>
 
 /// 10000 * major + 100 * minor + patch.
-#define KOHORT_VERSION 100
+#define KOHORT_VERSION 200
 
 #if KOKKOS_VERSION < 40500
 #error "Kohort needs Kokkos 4.5 or later"

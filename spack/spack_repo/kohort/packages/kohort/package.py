@@ -12,7 +12,7 @@ class Kohort(CMakePackage):  # type: ignore[misc]
 
     license("Apache-2.0")
 
-    version("0.1.0")
+    version("0.2.0")
 
     variant("checks", default=False, description="Check preconditions at run time")
     variant("portable", default=False, description="Use the portable back end on GPUs too")
