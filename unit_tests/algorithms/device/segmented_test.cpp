@@ -171,13 +171,40 @@ TEST(WholeRowSums, TakeRowsOfAnyLength) {
   }
 }
 
+// One row is as long as a tiny one may be, or longer. Items outside the rows raise their mean.
+TEST(WholeRowSums, GiveTinyRowsAThreadEach) {
+  const int rows = long_length(16, 7000) | 1;
+  for (const auto& [longest, place] :
+       {std::pair{32, rows - 1}, {33, 0}, {33, rows - 1}, {9000, rows / 2}}) {
+    std::vector<int> offsets{3};
+    for (int row = 0; row < rows; ++row)
+      offsets.push_back(offsets.back() + (row == place ? longest : random_int(0, 9)));
+    const auto items = random_items<std::uint8_t>(8 * rows + 1);
+    std::vector<double> expected(rows);
+    for (int row = 0; row < rows; ++row)
+      expected[row] = std::accumulate(&items[offsets[row]], &items[offsets[row + 1]], 0.0);
+    const Input<std::uint8_t> in(items);
+    for (const int count : {8 * rows, 8 * rows + 1}) {
+      const Output<double> sums(rows);
+      Kohort::segmented_reduce(busy_instance(), Input<int>(offsets).view(),
+                               Kokkos::subview(in.view(), std::pair(0, count)), sums.view());
+      EXPECT_TRUE(same(sums.read(), expected)) << longest << " at " << place << " of " << count;
+    }
+  }
+}
+
 TEST(WholeRowOffsets, ThatAreBadAreReportedAndChangeNothing) {
   const auto keys = random_items<short>(5000);
   const auto values = random_items<std::uint64_t>(5000);
   auto many = indices(4500);
+  auto early = many, late = many;
   many[4498] = 0;
+  early[0] = -1;
+  std::fill(late.begin() + 3000, late.end(), 5001);
   const std::vector<std::pair<std::vector<int>, int>> cases{
       {many, 4497},
+      {early, 0},
+      {late, 2999},
       {{-1, 9, 5000}, 0},
       {{0, 9, 5001}, 1},
       {{0, 5000, 0, 5000, 0, 5000, 0, 5000, 0, 5000}, 1},

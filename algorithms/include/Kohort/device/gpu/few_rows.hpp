@@ -10,7 +10,17 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 
 inline constexpr int few_rows = 4096;
 
-/// Whether all of a few rows are valid. It uses the team's first SubgroupSlots of int.
+/// Whether `own` is true in every thread. It must be the kernel's first use of scratch, and takes
+/// the first SubgroupSlots of int.
+template <class Team>
+KOHORT_IMPL_FUNCTION bool holds_in_team(const Team& team, bool own) {
+  const auto group = team.subgroup();
+  return combine_subgroups<true>(team, group.all(own) ? 1 : 0, group.elect(), Team::subgroups,
+                                 BitAnd{})
+             .all.value() != 0;
+}
+
+/// Whether all of a few rows are valid. It uses scratch as `holds_in_team` does.
 template <class Team, class Offsets>
 KOHORT_IMPL_FUNCTION bool check_few_rows(const Team& team, const Offsets& rows) {
   const auto count = static_cast<int>(rows.rows);
@@ -28,10 +38,7 @@ KOHORT_IMPL_FUNCTION bool check_few_rows(const Team& team, const Offsets& rows) 
   }
   KOHORT_IMPL_NO_UNROLL
   for (int row = first; valid == 0 && row < count; row += step) rows(row);
-  valid = group.all(valid != 0) ? 1 : 0;
-  if (alone) return valid != 0;
-  return combine_subgroups<true>(team, valid, group.elect(), Team::subgroups, BitAnd{})
-             .all.value() != 0;
+  return alone ? group.all(valid != 0) : holds_in_team(team, valid != 0);
 }
 
 /// Checks a few rows for each index.
@@ -58,7 +65,7 @@ void check_many_rows(const Context<Exec>& context, const Offsets& rows) {
              CheckRows<Offsets>{rows});
 }
 
-/// For a kernel after `check_many_rows`. It uses scratch as `check_few_rows` does.
+/// For a kernel after `check_many_rows`. It uses scratch as `holds_in_team` does.
 template <class Team, class Offsets>
 KOHORT_IMPL_FUNCTION bool rows_are_valid(const Team& team, const Offsets& rows) {
   return rows.rows <= few_rows ? check_few_rows(team, rows) : !rows.faults.any();

@@ -4,9 +4,10 @@
 // The segmented reduction on GPUs. Each subgroup has an equal share of the path, and reduces the
 // rows that begin in it, with more lanes to a row the longer its neighbours are. A row of several
 // shares is cut into pieces, and the last subgroup to finish one combines them. None waits for
-// another.
+// another. If all rows are tiny, the threads take them in turn instead.
 
 #include <Kohort/device/gpu/reduce_each_row.hpp>
+#include <Kohort/device/gpu/row_survey.hpp>
 #include <Kohort/device/gpu/search_together.hpp>
 #include <Kohort/device/impl/row_path.hpp>
 #include <Kohort/impl/updates.hpp>
@@ -44,6 +45,7 @@ class GpuSegmentedReduce {
                      ResidentTeams<(sizeof(T) <= 32 ? 4 : 0)>>;
     Offsets rows;
     Shares shares;
+    RowSurvey<Exec> survey;
     Source source;
     Destination destination;
     T initial;
@@ -54,6 +56,7 @@ class GpuSegmentedReduce {
       const auto team = Plan::team(member);
       const auto group = team.subgroup();
       if (!rows_are_valid(team, rows)) return;
+      if (survey.found_tiny(team, rows)) return reduce_tiny_rows(team);
       const int share = member.league_rank() * team.subgroups + group.id();
       if (share >= shares.count) return;
       const std::int64_t first = search_together(group, 0, rows.rows, [&](std::int64_t row) {
@@ -67,6 +70,28 @@ class GpuSegmentedReduce {
       Sum total(initial);
       total.add(sum, op);
       write<Backend>(destination, row, total.value());
+    }
+
+    /// This needs no search, and the device reads memory in order.
+    template <class Team>
+    KOHORT_IMPL_FUNCTION void reduce_tiny_rows(const Team& team) const {
+      const std::int64_t step = std::int64_t{team.member().league_size()} * threads;
+      // The next row's offsets stay in their own type, as widening them would wait for the load.
+      const auto offset = [&](std::int64_t row) {
+        return read<Backend>(rows.offsets, smaller(row, rows.rows));
+      };
+      std::int64_t row = std::int64_t{team.member().league_rank()} * threads + team.rank();
+      auto begin = offset(row);
+      auto end = offset(row + 1);
+      KOHORT_IMPL_NO_UNROLL
+      for (; row - team.rank() < rows.rows; row += step) {
+        const auto items = source + static_cast<std::int64_t>(begin);
+        const auto length = static_cast<int>(end - begin);
+        begin = offset(row + step);
+        end = offset(row + step + 1);
+        const Sum sum = sum_in_lanes<T>(team.subgroup(), 1, items, length, op);
+        if (row < rows.rows) deliver(row, sum);
+      }
     }
 
     /// The rows from `first` on whose start and number add up to less than `end`, but for a long
@@ -153,7 +178,7 @@ class GpuSegmentedReduce {
 
   GpuSegmentedReduce(const Context<Exec>& context, Arena& arena, std::int64_t rows,
                      std::int64_t count)
-      : m_context(context) {
+      : m_context(context), m_survey(arena, rows) {
     m_shares.steps = steps_each(rows, rows + count);
     m_shares.count = static_cast<int>(divide_up(rows + count, m_shares.steps));
     // Longer shares save no memory, or fewer rows would need more of it.
@@ -174,10 +199,10 @@ class GpuSegmentedReduce {
       }
     }
     if (!fits_zeros()) set_to_zero(m_context, m_shares.done, m_shares.count);
-    check_many_rows(m_context, rows);
-    launch_teams(
-        m_context, "reduce", divide_up(m_shares.count, threads / width),
-        Kernel<Offsets, Source, Destination>{rows, m_shares, source, destination, initial, op});
+    m_survey.run(m_context, rows);
+    launch_teams(m_context, "reduce", divide_up(m_shares.count, threads / width),
+                 Kernel<Offsets, Source, Destination>{rows, m_shares, m_survey, source, destination,
+                                                      initial, op});
   }
 
  private:
@@ -197,6 +222,7 @@ class GpuSegmentedReduce {
   bool fits_zeros() const { return m_shares.count <= Zeros::status_words; }
 
   const Context<Exec>& m_context;
+  RowSurvey<Exec> m_survey;
   Shares m_shares{};
 };
 
