@@ -10,8 +10,8 @@ namespace {
 using namespace Support;
 
 template <class Layout>
-auto table(const Output<double>& items, int rows) {
-  return Kokkos::View<double**, Layout, MemorySpace>(items.data(), rows, 3);
+auto table(const Output<double>& items, int rows, int columns = 3) {
+  return Kokkos::View<double**, Layout, MemorySpace>(items.data(), rows, columns);
 }
 
 TEST(WholePermute, ReordersSeveralViewsInAndOutOfPlace) {
@@ -37,6 +37,22 @@ TEST(WholePermute, ReordersSeveralViewsInAndOutOfPlace) {
     }
     EXPECT_TRUE(same(by_rows.read(), rows));
     EXPECT_TRUE(same(by_columns.read(), columns));
+  }
+}
+
+TEST(WholePermute, MovesRowsOfAboutATile) {
+  constexpr int rows = 9;
+  const auto order = random_permutation(rows);
+  for (const int columns : {1021, 1023, 1025, 2046, 2048}) {
+    const Output<double> items(converted<double>(indices(rows * columns)));
+    Kohort::permute(busy_instance(), Input<int>(order).view(),
+                    table<Kokkos::LayoutRight>(items, rows, columns));
+    std::vector<double> expected(rows * columns);
+    for (int i = 0; i < rows * columns; ++i) {
+      const int source = order[i / columns] * columns + i % columns;
+      expected[i] = source;
+    }
+    EXPECT_TRUE(same(items.read(), expected)) << columns;
   }
 }
 

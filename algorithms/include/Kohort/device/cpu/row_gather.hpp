@@ -51,8 +51,7 @@ struct CpuRowGather {
 
   void along_rows(const Stretch& own, std::int64_t rows) const {
     const std::int64_t row_bytes = move.words * Bytes;
-    const bool is_solid =
-        move.dimensions == 1 && move.from_stride[0] == Bytes && move.to_stride[0] == Bytes;
+    const bool is_solid = move.is_solid(Bytes);
     // About 32 lines are on their way. The CPU itself finds the rest of a long row.
     const std::int64_t requested = is_solid ? smaller<std::int64_t>(row_bytes, 1024) : 1;
     const std::int64_t ahead = 32 / divide_up<std::int64_t>(requested, cache_line);

@@ -119,6 +119,11 @@ struct RowMove {
   /// Whether a word's neighbour in the target is the same word of the next row.
   KOHORT_IMPL_FUNCTION bool goes_down_columns() const { return to_row < to_stride[0]; }
 
+  /// Whether a row's words follow each other in both Views.
+  bool is_solid(int word_bytes) const {
+    return dimensions == 1 && from_stride[0] == word_bytes && to_stride[0] == word_bytes;
+  }
+
   struct Offsets {
     std::int64_t from;
     std::int64_t to;
