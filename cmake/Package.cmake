@@ -9,6 +9,6 @@ set(CPACK_SOURCE_PACKAGE_FILE_NAME Kohort-${PROJECT_VERSION}-source)
 # CPack matches these against whole paths.
 string(REGEX REPLACE "[][\\^$.|?*+()]" "\\\\\\0" source_pattern "${PROJECT_SOURCE_DIR}")
 set(CPACK_SOURCE_IGNORE_FILES
-    "^${source_pattern}/(\\.git|\\.deps|\\.carry|build[^/]*|CMakeUserPresets\\.json)(/|$)")
+    "^${source_pattern}/(\\.git|\\.deps|build[^/]*|CMakeUserPresets\\.json)(/|$)")
 
 include(CPack)
