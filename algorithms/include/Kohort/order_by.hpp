@@ -22,7 +22,9 @@ struct OrderBy {
 
 template <class Item, class Key>
 struct MemberOf {
-  Key Item::*member;
+  // nvcc rewrites a plain declaration with parentheses, of which g++ warns.
+  using Member = Key Item::*;
+  Member member;
 
   KOHORT_IMPL_FUNCTION std::remove_cv_t<Key> operator()(const Item& item) const {
     return item.*member;
