@@ -60,11 +60,7 @@ class GpuBatchedCopy {
           shared.to[i] = range.to - begin;
           steps = {larger(begin, own.begin), smaller(begin + range.length, own.end)};
         }
-        const auto group = team.subgroup();
-        const int are_tiny = group.all(steps.end - steps.begin <= 2 * Plan::items) ? 1 : 0;
-        const bool all_are_tiny =
-            combine_subgroups<true>(team, are_tiny, group.elect(), team.subgroups, BitAnd{})
-                .all.value() != 0;
+        const bool all_are_tiny = holds_in_team(team, steps.end - steps.begin <= 2 * Plan::items);
         const std::int64_t end = smaller(shared.ends[last], own.end);
         if (all_are_tiny) {
           copy_alone(shared, i, steps);

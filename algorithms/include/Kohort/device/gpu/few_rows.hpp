@@ -5,20 +5,11 @@
 // takes less time than a launch.
 
 #include <Kohort/device/impl/row_offsets.hpp>
+#include <Kohort/device/launch/teams.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
 inline constexpr int few_rows = 4096;
-
-/// Whether `own` is true in every thread. It must be the kernel's first use of scratch, and takes
-/// the first SubgroupSlots of int.
-template <class Team>
-KOHORT_IMPL_FUNCTION bool holds_in_team(const Team& team, bool own) {
-  const auto group = team.subgroup();
-  return combine_subgroups<true>(team, group.all(own) ? 1 : 0, group.elect(), Team::subgroups,
-                                 BitAnd{})
-             .all.value() != 0;
-}
 
 /// Whether all of a few rows are valid. It uses scratch as `holds_in_team` does.
 template <class Team, class Offsets>
@@ -41,31 +32,7 @@ KOHORT_IMPL_FUNCTION bool check_few_rows(const Team& team, const Offsets& rows) 
   return alone ? group.all(valid != 0) : holds_in_team(team, valid != 0);
 }
 
-/// Checks a few rows for each index.
-template <class Offsets>
-struct CheckRows {
-  static constexpr int each = 4;
-  Offsets rows;
-
-  KOHORT_IMPL_FUNCTION void operator()(std::int64_t i) const {
-    bool are_valid = true;
-    KOHORT_IMPL_UNROLL
-    for (int row = 0; row < each; ++row)
-      are_valid &= rows.is_valid(rows[smaller(i * each + row, rows.rows - 1)]);
-    KOHORT_IMPL_NO_UNROLL
-    for (auto row = i * each; !are_valid && row < smaller((i + 1) * each, rows.rows); ++row)
-      rows(row);
-  }
-};
-
-template <class Exec, class Offsets>
-void check_many_rows(const Context<Exec>& context, const Offsets& rows) {
-  if (rows.rows <= few_rows) return;
-  each_index(context, "rows", divide_up(rows.rows, CheckRows<Offsets>::each),
-             CheckRows<Offsets>{rows});
-}
-
-/// For a kernel after `check_many_rows`. It uses scratch as `holds_in_team` does.
+/// For a kernel after a `RowSurvey`. It uses scratch as `holds_in_team` does.
 template <class Team, class Offsets>
 KOHORT_IMPL_FUNCTION bool rows_are_valid(const Team& team, const Offsets& rows) {
   return rows.rows <= few_rows ? check_few_rows(team, rows) : !rows.faults.any();

@@ -74,7 +74,6 @@ struct RowSurvey {
       : teams(rows <= few_rows ? 0 : clamp_count(divide_up(rows, team_rows), most_teams)),
         verdicts(arena.take<int>(teams)) {}
 
-  /// It stands in for `check_many_rows`.
   template <class Offsets>
   void run(const Context<Exec>& context, const Offsets& rows) const {
     launch_teams(context, "rows", teams, Kernel<Offsets>{rows, verdicts});

@@ -56,6 +56,16 @@ KOHORT_IMPL_FUNCTION SubgroupTotals<T, Op> combine_threads(const Team& team, con
                       });
 }
 
+/// Whether `own` is true in every thread. It takes the first SubgroupSlots of int, and any earlier
+/// use of scratch must have ended at a barrier.
+template <class Team>
+KOHORT_IMPL_FUNCTION bool holds_in_team(const Team& team, bool own) {
+  const auto group = team.subgroup();
+  return combine_subgroups<true>(team, group.all(own) ? 1 : 0, group.elect(), Team::subgroups,
+                                 BitAnd{})
+             .all.value() != 0;
+}
+
 /// One of `threads` starts to bring its lines of a span into the cache that all teams share.
 template <class Backend, class Source>
 KOHORT_IMPL_FUNCTION void prefetch_lines([[maybe_unused]] const Source& source,
