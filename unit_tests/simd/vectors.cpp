@@ -1,32 +1,24 @@
 // SPDX-License-Identifier: Apache-2.0
-// Sorts, selections and histograms in vectors. Buffers have no slack, so that the address
+// Sorts and selections in vectors. Buffers have no slack, so that the address
 // sanitizer sees any access beyond them.
 
 #include <gtest/gtest.h>
 
-#include <Kohort/device/histogram.hpp>
 #include <Kohort/device/select.hpp>
 #include <Kohort/device/sort.hpp>
 #include <Kohort/team/select.hpp>
 #include <Kohort/team/sort.hpp>
 #include <bit>
 #include <numeric>
-#include <random>
+
+#include "words.hpp"
 
 // Only a compiler's pass for the host has the vectors.
 #ifdef KOHORT_IMPL_HAS_SIMD
 namespace {
 
 namespace Impl = Kohort::Impl;
-using Bits = std::vector<std::uint32_t>;
-using Host = Kokkos::DefaultHostExecutionSpace;
-
-Bits random_bits(int count, std::uint32_t mask = ~0U) {
-  static std::mt19937 engine;
-  Bits bits(count);
-  for (auto& word : bits) word = engine() & mask;
-  return bits;
-}
+using namespace Words;
 
 /// Shapes that are hard on a quicksort, and the words that the sort pads with. None holds -0.0.
 std::vector<Bits> shapes(int count) {
@@ -139,11 +131,6 @@ TEST(VectorSort, TakesWideKeys) {
 }
 
 TEST(VectorSort, EndsWithoutSamples) { sort_all_shapes<Impl::Ascending, int>(5003, 0); }
-
-template <class T>
-Kokkos::View<T*, Kokkos::HostSpace> view_of(std::vector<T>& items) {
-  return Kokkos::View<T*, Kokkos::HostSpace>(items.data(), items.size());
-}
 
 template <class Space>
 Space with_threads(int threads) {
@@ -281,24 +268,25 @@ TEST(VectorPack, FillsATeamsOutputThatHasNoRoomToSpare) {
   }
 }
 
-TEST(VectorHistogram, CountsACommonBinApart) {
-  Bits samples = random_bits(100003), expected(16), counts(16);
-  for (auto& sample : samples) ++expected[sample = sample % 3 == 0 ? sample % 16 : 5];
-  Kohort::histogram(Host(), view_of(samples), view_of(counts));
-  EXPECT_EQ(counts, expected);
+// Both sides of the number of distinct keys up to which vectors count them, and a late newcomer.
+template <class Key>
+void expect_counted_keys() {
+  for (const unsigned distinct : {1U, 4U, 5U, 8U, 9U, 20U, 21U, 32U, 33U}) {
+    std::vector<Key> keys;
+    for (const std::uint32_t bits : random_bits(300001))
+      keys.push_back(static_cast<Key>(bits % distinct) * 1000 - 3000);
+    keys[200000] = 77;
+    keys[200001] = -77;
+    auto expected = keys;
+    std::sort(expected.begin(), expected.end());
+    Kohort::sort(Host(), view_of(keys));
+    EXPECT_EQ(keys, expected) << distinct;
+  }
 }
 
-// The common bin may be that of the samples which have none, whose number is a fault as a sample.
-TEST(VectorHistogram, FindsABadSampleAmongCommonOnes) {
-  for (const int common : {5, int{Kohort::no_bin}}) {
-    std::vector<int> samples(100003, common), counts(16);
-    samples[7] = 3;
-    Kohort::histogram(Host(), view_of(samples), view_of(counts));
-    EXPECT_EQ(counts[3], 1);
-    EXPECT_EQ(counts[5], common == 5 ? 100002 : 0);
-    samples[99000] = 16;
-    EXPECT_THROW(Kohort::histogram(Host(), view_of(samples), view_of(counts)), std::out_of_range);
-  }
+TEST(VectorSort, CountsFewDistinctKeys) {
+  expect_counted_keys<std::int32_t>();
+  expect_counted_keys<double>();
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 // Inputs that need no real sort on a CPU. Each test gives up within a few hundred keys of any
 // other.
 
+#include <Kohort/backend/simd/matches.hpp>
 #include <Kohort/device/impl/sort_data.hpp>
 #include <Kohort/device/launch/workers.hpp>
 #include <algorithm>
@@ -80,6 +81,30 @@ class KeyCounts {
     return true;
   }
 
+  /// Adds `count` keys, a multiple of 16, if all have been met before and those are so few that
+  /// comparing whole vectors with each is quicker than hashing.
+  bool add_known([[maybe_unused]] const Key* keys, [[maybe_unused]] int count) {
+#ifdef KOHORT_IMPL_HAS_SIMD
+    if constexpr (sizeof(Key) == 4 || sizeof(Key) == 8) {
+      using Words = SimdWords<sizeof(Key)>;
+      constexpr int most_known = smaller(Words::lanes * 5 / 8 * 4, 32);
+      if (m_size > most_known) return false;
+      int found[most_known / 4 + 1][4];
+      for (int first = 0; first < m_size; first += 4) {
+        typename Words::Word values[4];
+        for (int k = 0; k < 4; ++k)
+          std::memcpy(values + k, m_keys + smaller(first + k, m_size - 1), sizeof(Key));
+        count_matches(keys, count, values, found[first / 4]);
+      }
+      for (int i = 0; i < m_size; ++i) count -= found[i / 4][i % 4];
+      if (count != 0) return false;
+      for (int i = 0; i < m_size; ++i) m_counts[m_slots[i]] += found[i / 4][i % 4];
+      return true;
+    }
+#endif
+    return false;
+  }
+
   int size() const { return m_size; }
   Entry operator[](int i) const { return {m_keys[i], m_counts[m_slots[i]]}; }
 
@@ -111,9 +136,15 @@ bool finish_if_few(const Context<Exec>& context, const Keys keys, std::int64_t c
   using Counts = KeyCounts<typename Keys::value_type>;
   std::atomic<bool> are_few = true;
   const auto count_part = [&](Counts& counts, const Stretch& part) {
-    for (std::int64_t first = part.begin; first < part.end && are_few; first += piece_items) {
-      const Stretch piece{first, smaller(first + piece_items, part.end)};
+    constexpr int length = 4096 / sizeof(typename Keys::value_type);
+    for (std::int64_t first = part.begin; first < part.end && are_few; first += length) {
+      const Stretch piece{first, smaller(first + length, part.end)};
       read_ahead(keys, piece);
+      if constexpr (Keys::in_memory) {
+        if (keys.contiguous() && first + length <= part.end &&
+            counts.add_known(keys.first + first, length))
+          continue;
+      }
       KOHORT_IMPL_LONG_LOOP
       for (std::int64_t i = piece.begin; i < piece.end; ++i) {
         if (!counts.add(keys[i], 1)) return void(are_few = false);

@@ -4,7 +4,7 @@
 // Histograms on CPUs. Each worker has bins of its own, unless those would outweigh the samples;
 // then all count into the output, where the bins are so many that atomics seldom collide.
 
-#include <Kohort/backend/simd/loops.hpp>
+#include <Kohort/device/cpu/common_bins.hpp>
 #include <Kohort/device/impl/samples.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
@@ -47,8 +47,12 @@ class CpuHistogram {
       std::fill_n(own, m_pitch * m_copies, Sum(0));
       const auto apart = static_cast<std::uint32_t>(m_copies == 1 ? 0 : m_pitch);
       CommonBin common;
-      in_pieces(part,
-                [&](const Stretch& piece) { count_piece(samples, piece, own, apart, common); });
+      CommonBytes bytes;
+      in_pieces<CommonBytes::block_items>(part, [&](const Stretch& block) {
+        if (sift_block(samples, block, own, bytes)) return;
+        in_pieces(block,
+                  [&](const Stretch& piece) { count_piece(samples, piece, own, apart, common); });
+      });
     });
     const int rows = m_copies * m_workers;
     const auto add_rows = [&](int, const Stretch& part) {
@@ -104,41 +108,30 @@ class CpuHistogram {
   }
 
   /// Returns where the piece's bins are: in `slots`, unless the samples themselves will do.
-  template <class Input>
+  template <int Items = piece_items, class Input>
   static const std::uint32_t* bins_of(const Input& samples, const Stretch& piece,
                                       std::uint32_t* slots) {
     using Item = typename decltype(samples.items)::value_type;
     if constexpr (Input::are_bins && is_one_of<Item, std::int32_t, std::uint32_t> &&
                   Holds<decltype(samples.items), Item>) {
-      if (samples.bins != 0 && samples.items.contiguous() &&
-          piece.end - piece.begin == piece_items) {
+      if (samples.bins != 0 && samples.items.contiguous() && piece.end - piece.begin == Items) {
         const auto* own = reinterpret_cast<const std::uint32_t*>(samples.items.first + piece.begin);
-        if (host_all_below<piece_items>(own, static_cast<int>(samples.bins))) return own;
+        if (host_all_below<Items>(own, static_cast<int>(samples.bins))) return own;
       }
     }
     find_bins(samples, piece, slots);
     return slots;
   }
 
-  /// A guess at a bin that takes many of the samples, which are then counted in vectors.
-  struct CommonBin {
-    std::uint32_t slot = 0;
-    /// The pieces to go before the next guess, after a poor one.
-    int rest = 0;
-
-    /// Counts the bin's samples, and returns how many others are left, which `bins` then lists.
-    int take_from(const std::uint32_t*& bins, int count, std::uint32_t* room, Sum* own) {
-      if (rest != 0) {
-        --rest;
-        slot = bins[0];
-        return count;
-      }
-      const int left = host_drop_value(std::exchange(bins, room), count, slot, room);
-      own[slot] += static_cast<Sum>(count - left);
-      if (4 * left > 3 * count) rest = 16;
-      return left;
-    }
-  };
+  /// Returns whether it has counted the block.
+  template <class Input>
+  static bool sift_block(const Input& samples, const Stretch& block, Sum* own, CommonBytes& bytes) {
+    constexpr int items = CommonBytes::block_items;
+    if (Input::weighted || block.end - block.begin != items || !bytes.is_worth_trying())
+      return false;
+    std::uint32_t slots[items];
+    return bytes.count(bins_of<items>(samples, block, slots), own, samples.items + block.begin);
+  }
 
   template <class Input>
   static void count_piece(const Input& samples, const Stretch& piece, Sum* own, std::uint32_t apart,
