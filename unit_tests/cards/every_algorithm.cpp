@@ -18,7 +18,10 @@ using Largest = Record<std::uint64_t, 32>;
 
 #ifdef KOHORT_TEST_EMULATOR
 constexpr int row = Emulator::architecture_index(KOHORT_TEST_CARD);
-using Card = Emulator::Space<Emulator::architectures[row].width, row>;
+#ifndef KOHORT_TEST_CARD_WIDTH
+#define KOHORT_TEST_CARD_WIDTH Emulator::architectures[row].width
+#endif
+using Card = Emulator::Space<KOHORT_TEST_CARD_WIDTH, row>;
 
 /// The card that the kernels are built for, and a later one with less room that can run them.
 std::vector<Card> cards() {

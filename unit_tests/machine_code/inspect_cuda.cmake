@@ -22,6 +22,15 @@ if(code MATCHES " UBLKCP" AND NOT code MATCHES " FENCE.VIEW.ASYNC")
   message(SEND_ERROR "A bulk store has no fence before it")
 endif()
 
+# The library's own kernels may start before earlier ones have finished, and must first wait.
+if(code MATCHES "code for sm_(9|1[0-9][0-9])")
+  string(REGEX MATCHALL "Function : [^\n]*| ACQBULK| (LDG|LD|STG|ST|ATOMG?|REDG?)[ .]" events "${code}")
+  string(REGEX MATCH "cuda_teams[^;]*;( [^A]| AT|F)" early "${events};F")
+  if(early)
+    message(SEND_ERROR "A kernel does not wait before it touches memory: ${early}")
+  endif()
+endif()
+
 # See clamp_count: ptxas 13.0 can get the sense of this instruction's predicate wrong.
 if(code MATCHES "VIMNMX.RELU R[Z0-9]+, P[0-9]")
   message(SEND_ERROR "A kernel branches on the outcome of a clamp")

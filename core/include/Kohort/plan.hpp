@@ -77,7 +77,7 @@ class Plan {
   /// Items per team. It differs between back ends unless the plan names a `Shape`.
   static constexpr int tile_size = ShapeHere::size;
 
- private:
+ protected:
   static constexpr int level = Impl::Pick<Impl::LevelKind, ScratchLevel<0>, Parts...>::level;
   static constexpr int vector_length =
       Backend::sees_vector_lanes ? Impl::smaller(ShapeHere::vector_length, Backend::width) : 1;
@@ -88,6 +88,17 @@ class Plan {
   static constexpr Impl::LaunchBounds bounds = Backend::architecture.launch_bounds(
       Impl::Pick<Impl::OccupancyKind, Experimental::ResidentTeams<0>, Parts...>::teams, threads,
       level == 0 ? Impl::scratch_request(step_bytes, alignment) : 0);
+  template <class Member>
+  using TeamOf = Impl::Team<Member, threads, items, Impl::NaturalArrangement<items, item_bytes>,
+                            Impl::Steps<char, Impl::AsStep<Parts>...>, step_bytes, alignment>;
+
+  static int league_size(std::int64_t teams) {
+    if (teams < 0 || teams >= std::numeric_limits<int>::max()) {
+      throw std::invalid_argument("Kohort::Plan: cannot launch " + std::to_string(teams) +
+                                  " teams");
+    }
+    return static_cast<int>(teams);
+  }
 
  public:
   /// The kernel's `TeamPolicy`.
@@ -95,9 +106,7 @@ class Plan {
   /// The kernel's argument.
   using member_type = typename policy_type::member_type;
   /// What `team` returns.
-  using team_type =
-      Impl::Team<member_type, threads, items, Impl::NaturalArrangement<items, item_bytes>,
-                 Impl::Steps<char, Impl::AsStep<Parts>...>, step_bytes, alignment>;
+  using team_type = TeamOf<member_type>;
   /// A tile of this shape.
   template <class T, class Arrangement = typename team_type::default_arrangement>
   using tile_type = typename team_type::template tile_type<T, Arrangement>;
@@ -117,16 +126,13 @@ class Plan {
   /// Throws if the execution space cannot run it.
   template <class... Arrays>
   static policy_type league_policy(const Exec& exec, std::int64_t teams, const Arrays&... arrays) {
-    if (teams < 0 || teams >= std::numeric_limits<int>::max()) {
-      throw std::invalid_argument("Kohort::Plan: cannot launch " + std::to_string(teams) +
-                                  " teams");
-    }
+    const int league = league_size(teams);
     if (const int most = Backend::max_threads(exec); threads > most) {
       throw std::invalid_argument("Kohort::Plan: the shape has " + std::to_string(threads) +
                                   " threads, but a team on " + Exec::name() + " has at most " +
                                   std::to_string(most) + "; name it as a DeviceShape");
     }
-    const policy_type bare(exec, static_cast<int>(teams), threads / vector_length, vector_length);
+    const policy_type bare(exec, league, threads / vector_length, vector_length);
     return with_scratch(bare, Plan{}, arrays...);
   }
 

@@ -248,9 +248,10 @@ TEST(WholeBin, AndHistogramNeedMemoryForTheSamplesNotForTheBins) {
 TEST(WholeBin, TakesAByteAKeyForFewBinsOnAGpu) {
   if (!Backend<MainSpace>::is_gpu) GTEST_SKIP() << "a CPU has another bound";
   constexpr int length = 36000;
-  const auto keys = random_ints(length, 0, 99);
+  constexpr int bins = std::min(16 * Backend<MainSpace>::width, 256) - 1;
+  const auto keys = random_ints(length, 0, bins - 1);
   Kohort::Workspace workspace(wide_instance());
-  const Output<std::int64_t> offsets(101), order(length);
+  const Output<std::int64_t> offsets(bins + 1), order(length);
   Kohort::stable_bin(workspace, Input<int>(keys).view(), offsets.view(), order.view());
   Kokkos::fence();
   EXPECT_TRUE(same(order.read(), converted<std::int64_t>(stable_order(keys, std::less<>()))));

@@ -42,10 +42,10 @@ std::vector<std::vector<int>> scanned_rows(int count) {
 }
 
 template <class Space, class T>
-void expect_scanned_rows(int count) {
+void expect_scanned_rows(int count, const std::vector<std::vector<int>>& mixes) {
   const auto items = random_items<T>(count);
   const T initial = random_items<T>(1)[0];
-  for (const auto& offsets : scanned_rows(static_cast<int>(items.size()))) {
+  for (const auto& offsets : mixes) {
     SCOPED_TRACE(offsets.size());
     auto inclusive = items;
     auto exclusive = items;
@@ -73,12 +73,22 @@ void expect_scanned_rows(int count) {
   }
 }
 
-// A GPU gives each row of the shorter input a team, if they are few.
 TYPED_TEST(WholeRanges, ScanEachRowInOrder) {
   using T = typename TypeParam::T;
-  const int most_by_rows = 24 * 256 * std::max<int>(32 / sizeof(T), 1);
-  for (const int count : {2500, std::max(long_length(4 * sizeof(T), 0), most_by_rows + 1)})
-    expect_scanned_rows<typename TypeParam::Space, T>(count);
+  const int longest_by_rows = 256 * (1024 / sizeof(T));
+  for (const int count : {2500, std::max(long_length(4 * sizeof(T), 0), longest_by_rows + 1)})
+    expect_scanned_rows<typename TypeParam::Space, T>(count, scanned_rows(count));
+}
+
+// A GPU gives each of a few rows its own subgroups, unless it finds one too long for them.
+TYPED_TEST(WholeRanges, ScanFewRowsEachByItself) {
+  using T = typename TypeParam::T;
+  const int longest = 256 * (1024 / sizeof(T));
+  std::vector<std::vector<int>> mixes;
+  for (const int length : {longest, longest + 1})
+    mixes.push_back({1, 1, 2, 35, 300, 300 + length, 400 + length, 400 + length, 433 + length});
+  for (const int rows : {40, 700, 1025}) mixes.push_back(even_offsets(rows, longest / rows));
+  expect_scanned_rows<typename TypeParam::Space, T>(longest + 500, mixes);
 }
 
 TYPED_TEST(WholeRanges, ScanNothingIfARowIsBad) {
@@ -144,6 +154,10 @@ TYPED_TEST(WholeRanges, CopyAnyMixOfLengths) {
                                                            random_ints(10000, 0, 3),
                                                            random_ints(3000, 0, 16),
                                                            random_ints(3000, 0, 17),
+                                                           random_ints(900, 10, 32),
+                                                           random_ints(600, 30, 64),
+                                                           random_ints(300, 100, 256),
+                                                           random_ints(300, 100, 257),
                                                            random_ints(30, 2000, 6000)}) {
     expect_copies<typename TypeParam::Space, typename TypeParam::T>(lengths);
   }

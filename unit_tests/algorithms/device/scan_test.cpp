@@ -43,6 +43,14 @@ TYPED_TEST(WholeScan, KeepsOperandsInOrder) {
   }
 }
 
+// On a GPU, subgroups then have two tiles of these items that share their shuffles, and a third.
+TEST(WholeSums, OfLongItemsKeepTheirOrderOverManyTiles) {
+  const auto items = random_items<Bytes24>(2 * 512 * 512 + 300);
+  const Bytes24 initial = random_items<Bytes24>(1)[0];
+  EXPECT_TRUE(Kohort::reduce(busy_instance(), Input<Bytes24>(items).view(), initial, Compose{}) ==
+              std::accumulate(items.begin(), items.end(), initial, Compose{}));
+}
+
 TEST(WholeSums, MatchTheStandardLibrary) {
   using T = std::uint32_t;
   for (const int length : scan_lengths<MainSpace, T>()) {

@@ -20,6 +20,7 @@ std::vector<std::vector<int>> row_mixes(int count) {
           gaps,
           even_offsets(count / 512, 512),
           even_offsets(count / 513, 513),
+          even_offsets(count / 150, 150),
           even_offsets(count / 3, 3),
           mixed_offsets(0, count),
           mixed_offsets(1000, count)};
@@ -73,7 +74,13 @@ TEST(WholeRowSort, RanksTheRowsOfAShortView) {
     most.resize(4097, most.back());
     auto more = most;
     more.push_back(count);
-    for (const auto& offsets : {most, more, std::vector{5, count - 5}}) {
+    // Rows that each lie in one team, and the same with one that is too long for that.
+    std::vector<int> within{2};
+    while (within.back() + 128 < count)
+      within.push_back(within.back() + (within.size() % 3 == 1 ? 128 : random_int(0, 128)));
+    auto beyond = within;
+    beyond[0] = 1;
+    for (const auto& offsets : {most, more, within, beyond, std::vector{5, count - 5}}) {
       const Output<short> own(keys);
       const Output<std::uint64_t> moved(values);
       Kohort::segmented_sort_by_key(wide_instance(), Input<int>(offsets).view(), own.view(),
@@ -146,10 +153,12 @@ TEST(WholeRowSums, AreFormedInTheOutputsType) {
 }
 
 // Rows of each number of lanes, on both sides of the length at which they are cut into pieces, and
-// as many as a team checks. Few rows of few items get a team each, unless more items lie outside.
+// as many as a team checks. Few rows get their own subgroups, by their mean, which items outside
+// raise.
 TEST(WholeRowSums, TakeRowsOfAnyLength) {
-  std::vector<std::pair<int, int>> shapes{{4096, 2}, {4097, 2}, {9, 256},   {9, 257},   {3, 9000},
-                                          {512, 3},  {513, 3},  {1, 16384}, {1100, 130}};
+  std::vector<std::pair<int, int>> shapes{{4096, 2},  {4097, 2},  {9, 256},   {3, 9000},
+                                          {1024, 3},  {1025, 3},  {1025, 16}, {1, 16384},
+                                          {1, 16385}, {1100, 130}};
   for (int length = 1; length < 400; length = length * 3 / 2 + 1) shapes.emplace_back(70, length);
   shapes.emplace_back(3, long_length(2, 10000));
   Kohort::Workspace workspace(busy_instance());
@@ -168,6 +177,26 @@ TEST(WholeRowSums, TakeRowsOfAnyLength) {
       EXPECT_EQ(fault.read(), -1);
       EXPECT_TRUE(same(sums.read(), expected)) << rows << " rows of " << length;
     }
+  }
+}
+
+// One row is as long as its subgroups may take, or longer. Then the others are shared out as well,
+// and are cut into pieces from some length on.
+TEST(WholeRowSums, ShareOutFewRowsIfOneIsLong) {
+  for (const int longest : {16384, 16385}) {
+    std::vector<int> offsets{1};
+    for (const int length : {3, 0, 256, 257, longest, 1024, 1025, 1, 150, 2048, 2049})
+      offsets.push_back(offsets.back() + length);
+    const auto items = random_items<std::uint8_t>(offsets.back());
+    std::vector<double> expected;
+    for (std::size_t row = 1; row < offsets.size(); ++row) {
+      expected.push_back(
+          std::accumulate(items.begin() + offsets[row - 1], items.begin() + offsets[row], 0.0));
+    }
+    const Output<double> sums(expected.size());
+    Kohort::segmented_reduce(busy_instance(), Input<int>(offsets).view(),
+                             Input<std::uint8_t>(items).view(), sums.view());
+    EXPECT_TRUE(same(sums.read(), expected)) << longest;
   }
 }
 

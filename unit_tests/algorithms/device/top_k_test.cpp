@@ -68,6 +68,30 @@ TEST(TopK, IsTheStartOfAStableSort) {
 }
 
 #if defined(KOHORT_TEST_EMULATOR) || defined(KOHORT_TEST_DEVICE)
+// Both sides of the k, and of the length, from which the chunks' ranges bound the k-th key.
+TEST(TopK, BoundsALargeKByTheChunksRanges) {
+  constexpr int length = 1026 * 1024;
+  for (const auto& keys : distributions<float>(length)) {
+    const auto greater = Kohort::Impl::merging_order<float>(Kohort::Greater{});
+    auto order = indices(length);
+    std::partial_sort(order.begin(), order.begin() + 1027, order.end(), [&](int a, int b) {
+      return greater(keys[a], keys[b]) || (a < b && !greater(keys[b], keys[a]));
+    });
+    const Input<float> in(keys);
+    for (const int k : {1024, 1026, 1027}) {
+      const Output<int> places(k);
+      Kohort::top_k_indices(wide_instance<TwoTeams<32>>(), in.view(), k, places.view());
+      EXPECT_TRUE(same(places.read(), first_of(order, k))) << k;
+    }
+#ifdef KOHORT_TEST_EMULATOR
+    const Output<int> places(1025);
+    using NeverWaits = Emulator::Space<32, Emulator::architecture_index("unknown")>;
+    Kohort::top_k_indices(busy_instance<NeverWaits>(), in.view(), 1025, places.view());
+    EXPECT_TRUE(same(places.read(), first_of(order, 1025)));
+#endif
+  }
+}
+
 using NumberCases = testing::Types<WholeCase<TwoTeams<64>, double>, WholeCase<Gpu<8>, std::int8_t>,
                                    WholeCase<Gpu<1>, std::uint32_t>>;
 using OtherSpace = Gpu<16>;

@@ -4,6 +4,7 @@
 // The CUDA back end: a subgroup is a warp, and a team's threads are its whole block.
 
 #include <Kohort/backend/cuda_hints.hpp>
+#include <Kohort/backend/cuda_launch.hpp>
 #include <Kohort/backend/operator_names.hpp>
 #include <Kohort/backend/portable.hpp>
 
@@ -24,6 +25,9 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 struct CudaBackend : VisibleLanesBackend {
   static constexpr int width = 32;
   static constexpr Architecture architecture = architectures[nvidia_architecture];
+  using Launcher = CudaLauncher;
+
+  KOHORT_IMPL_FUNCTION static int thread_rank(const CudaMember& member) { return member.thread; }
 
   template <class Member>
   KOHORT_IMPL_FUNCTION static int thread_rank(const Member&) {

@@ -39,7 +39,7 @@ struct Skip {
 
 template <class Exec, class Job, bool Deals>
 struct BinKernel {
-  using Plan = Kohort::Plan<Exec, DeviceShape<256, 8>, HostShape<1, 2048>>;
+  using Plan = KernelPlan<Exec, DeviceShape<256, 8>, HostShape<1, 2048>>;
   Job job;
   Skip skip;
 

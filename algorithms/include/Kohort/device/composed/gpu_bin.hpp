@@ -20,7 +20,7 @@ struct SampleBinsKernel {
     SubgroupSlots<Backend, threads, int> totals;
     std::int64_t keys[threads];
   };
-  using Plan = Kohort::Plan<Exec, Shape<threads, 1>, SharedStep<Shared>>;
+  using Plan = KernelPlan<Exec, Shape<threads, 1>, SharedStep<Shared>>;
   Job job;
   std::int64_t* suit_atomics;
 

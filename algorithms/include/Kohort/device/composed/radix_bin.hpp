@@ -52,7 +52,7 @@ struct RankBinKernel {
     int parts[RankShares::threads];
     Key keys[most_keys];
   };
-  using Plan = Kohort::Plan<Exec, Shape<RankShares::threads, 1>, SharedStep<Shared>>;
+  using Plan = KernelPlan<Exec, Shape<RankShares::threads, 1>, SharedStep<Shared>>;
   Job job;
   RankShares shares;
 

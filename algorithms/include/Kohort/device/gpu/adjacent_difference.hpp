@@ -16,7 +16,7 @@ class GpuDifferences {
   template <class Source, class Destination, class Op>
   struct Kernel {
     using T = typename Source::value_type;
-    using Plan = Kohort::Plan<Exec, GpuShape<Backend, sizeof(T), 256, 32>>;
+    using Plan = KernelPlan<Exec, GpuShape<Backend, sizeof(T), 256, 32>>;
     Source source;
     Destination destination;
     std::int64_t count;

@@ -20,7 +20,7 @@ class GpuBatchedCopy {
 
  public:
   struct Shared {
-    SubgroupSlots<Backend, threads, int> verdicts;
+    SubgroupSlots<Backend, threads, int> longest;
     /// The step after each range's last.
     std::int64_t ends[threads];
     /// What to add to a step for its item's index in the input and in the output.
@@ -31,8 +31,8 @@ class GpuBatchedCopy {
   template <class Ranges, class Source, class Destination>
   struct Kernel {
     using T = typename Source::value_type;
-    using Plan = Kohort::Plan<Exec, Shape<threads, smaller(floor_power_of_two(32 / sizeof(T)), 8)>,
-                              SharedStep<Shared>>;
+    using Plan = KernelPlan<Exec, Shape<threads, smaller(floor_power_of_two(32 / sizeof(T)), 8)>,
+                            SharedStep<Shared>>;
     Ranges ranges;
     const std::int64_t* ends;
     Source source;
@@ -60,10 +60,13 @@ class GpuBatchedCopy {
           shared.to[i] = range.to - begin;
           steps = {larger(begin, own.begin), smaller(begin + range.length, own.end)};
         }
-        const bool all_are_tiny = holds_in_team(team, steps.end - steps.begin <= 2 * Plan::items);
+        const int longest = most_in_team(team, clamp_count(steps.end - steps.begin, 1 << 20));
         const std::int64_t end = smaller(shared.ends[last], own.end);
-        if (all_are_tiny) {
-          copy_alone(shared, i, steps);
+        if (longest <= 2 * Plan::items) {
+          copy_range(shared, i, steps, 1);
+        } else if (longest <= width * Plan::items &&
+                   longest * (last + 1) <= 3 * (end - own.begin)) {
+          copy_each_range(team, shared, last, {own.begin, end}, longest);
         } else {
           copy_steps(team, shared, last, {own.begin, end});
         }
@@ -71,20 +74,36 @@ class GpuBatchedCopy {
       }
     }
 
-    /// A thread for each of a few items' ranges is quicker than a search for each item's range.
-    KOHORT_IMPL_FUNCTION void copy_alone(const Shared& shared, int range, Stretch steps) const {
+    /// If ranges are short and alike, the same few threads for each are quicker than a search for
+    /// each item's range.
+    template <class Team>
+    KOHORT_IMPL_FUNCTION void copy_each_range(const Team& team, const Shared& shared, int last,
+                                              const Stretch& steps, int longest) const {
+      const int log2_lanes = highest_bit((longest - 1U) / Plan::items) + 1;
+      const int lane = team.rank() & ((1 << log2_lanes) - 1);
       KOHORT_IMPL_NO_UNROLL
-      for (; steps.begin < steps.end; steps.begin += Plan::items) {
+      for (int range = team.rank() >> log2_lanes; range <= last; range += threads >> log2_lanes) {
+        const std::int64_t begin = range == 0 ? steps.begin : shared.ends[range - 1];
+        copy_range(shared, range, {begin + lane, smaller(shared.ends[range] - 1, steps.end)},
+                   1 << log2_lanes);
+      }
+    }
+
+    /// Copies every `stride`th of a few steps of one range.
+    KOHORT_IMPL_FUNCTION void copy_range(const Shared& shared, int range, Stretch steps,
+                                         int stride) const {
+      KOHORT_IMPL_NO_UNROLL
+      for (; steps.begin < steps.end; steps.begin += Plan::items * stride) {
         const auto count = static_cast<int>(steps.end - steps.begin);
         const auto from = source + (steps.begin + shared.from[range]);
         const auto to = destination + (steps.begin + shared.to[range]);
         UninitializedArray<T, Plan::items> items;
         KOHORT_IMPL_UNROLL
         for (int i = 0; i < Plan::items; ++i)
-          items.value[i] = read<Backend>(from, smaller(i, count - 1));
+          items.value[i] = read<Backend>(from, smaller(i * stride, count - 1));
         KOHORT_IMPL_UNROLL
         for (int i = 0; i < Plan::items; ++i) {
-          if (i < count) write<Backend>(to, i, items.value[i]);
+          if (i * stride < count) write<Backend>(to, i * stride, items.value[i]);
         }
       }
     }

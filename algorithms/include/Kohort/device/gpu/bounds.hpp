@@ -24,8 +24,8 @@ struct GpuBounds {
   /// More searches at a time would push one another's lines out of the caches.
   static constexpr int resident_teams = 4;
   static constexpr int items = largest<sizeof(Item), sizeof(Value)> <= 16 ? 4 : 1;
-  using Plan = Kohort::Plan<Exec, Shape<256, items>, SharedStep<Samples>,
-                            ResidentTeams<(items == 1 ? 0 : resident_teams)>>;
+  using Plan = KernelPlan<Exec, Shape<256, items>, SharedStep<Samples>,
+                          ResidentTeams<(items == 1 ? 0 : resident_teams)>>;
   Job job;
   /// Sample j is the last of the j-th stretch of this many items.
   std::int64_t spacing = 0;

@@ -22,7 +22,7 @@ class GpuFind {
 
   template <class Terms, class Deliver>
   struct Kernel {
-    using Plan = Kohort::Plan<Exec, GpuShape<Backend, Terms::item_bytes>, SharedStep<Shared>>;
+    using Plan = KernelPlan<Exec, GpuShape<Backend, Terms::item_bytes>, SharedStep<Shared>>;
     // Of two sources that are an item apart, only one could be read in wide accesses.
     using Arrangement = std::conditional_t<Terms::is_binary, SubgroupStriped<1>,
                                            NaturalArrangement<Plan::items, Terms::item_bytes>>;

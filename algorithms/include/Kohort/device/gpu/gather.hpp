@@ -11,7 +11,7 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 
 template <class Exec, class Job>
 struct GpuGather {
-  using Plan = Kohort::Plan<Exec, Shape<256, (Job::widest_item <= 8 ? 2 : 1)>, ResidentTeams<6>>;
+  using Plan = KernelPlan<Exec, Shape<256, (Job::widest_item <= 8 ? 2 : 1)>, ResidentTeams<6>>;
   Job job;
 
   void run(const Context<Exec>& context, const char* step) const {

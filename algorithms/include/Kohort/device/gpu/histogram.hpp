@@ -116,8 +116,8 @@ struct SlicedHistogramKernel {
   // Neighbouring lanes take neighbouring items, which lets atomics on sorted samples merge.
   using Arrangement =
       std::conditional_t<Input::weighted, Striped, NaturalArrangement<Tiles::items, sizeof(Item)>>;
-  using Plan = Kohort::Plan<Exec, Tiles, SharedStep<std::int64_t>,
-                            ResidentTeams<(Input::weighted || sizeof(Item) > 16 ? 0 : 2)>>;
+  using Plan = KernelPlan<Exec, Tiles, SharedStep<std::int64_t>,
+                          ResidentTeams<(Input::weighted || sizeof(Item) > 16 ? 0 : 2)>>;
   Input samples;
   Sums sums;
   ScratchArray<Local> scratch;
@@ -187,9 +187,9 @@ struct CachedHistogramKernel {
     UninitializedArray<Local, slots> counts;
   };
   using Plan =
-      Kohort::Plan<Exec,
-                   GpuShape<Backend, sizeof(typename decltype(Input::items)::value_type), 256, 32>,
-                   SharedStep<Shared>>;
+      KernelPlan<Exec,
+                 GpuShape<Backend, sizeof(typename decltype(Input::items)::value_type), 256, 32>,
+                 SharedStep<Shared>>;
   Input samples;
   Sums sums;
 

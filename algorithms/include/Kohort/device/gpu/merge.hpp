@@ -36,9 +36,9 @@ class GpuMerge {
     KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
       const auto team = Plan::team(member);
       const Span span = team.span(a_count + b_count);
-      merge_tile<Tiles, false>(team, a, a_count, b, b_count, span,
-                               splits == nullptr ? nullptr : splits + member.league_rank(),
-                               destination + span.offset, compare);
+      merge_tile<Tiles, false, false>(team, a, a_count, b, b_count, span,
+                                      splits == nullptr ? nullptr : splits + member.league_rank(),
+                                      destination + span.offset, compare);
     }
   };
 

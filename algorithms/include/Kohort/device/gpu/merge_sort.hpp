@@ -111,7 +111,7 @@ struct SortRowTilesKernel {
   using Key = typename Merges::Key;
   using Value = typename Merges::Value;
   using Tiles = typename Merges::Tiles;
-  using Plan = Kohort::Plan<Exec, Shape<Tiles::threads, Tiles::items>, MergeSort<Key, Value>>;
+  using Plan = KernelPlan<Exec, Shape<Tiles::threads, Tiles::items>, MergeSort<Key, Value>>;
   Merges job;
 
   KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
@@ -137,7 +137,7 @@ struct SortRowTilesKernel {
 };
 
 /// Merges every `step`th tile of a pass, from tile `first` on.
-template <class Team, class Merges>
+template <bool IsReadSoon, class Team, class Merges>
 KOHORT_IMPL_FUNCTION void merge_row_tiles(const Team& team, const Merges& job, std::int64_t first,
                                           int step) {
   using Backend = typename Team::backend_type;
@@ -157,7 +157,7 @@ KOHORT_IMPL_FUNCTION void merge_row_tiles(const Team& team, const Merges& job, s
     const bool in_spare = job.in_spare(tile);
     const auto from = (in_spare ? job.spare : job.data) + tile.row_first;
     const auto to = (in_spare ? job.data : job.spare) + tile.row_first;
-    const Stretch taken = merge_tile<typename Merges::Tiles, Merges::may_tear>(
+    const Stretch taken = merge_tile<typename Merges::Tiles, Merges::may_tear, IsReadSoon>(
         team, from + pair.first, pair.middle - pair.first, from + pair.middle,
         pair.last - pair.middle, {span.offset - pair.first, span.count},
         job.splits == nullptr ? nullptr : job.splits + task, to + span.offset, job.compare);
@@ -175,14 +175,14 @@ struct MergePassKernel {
   Merges job;
 
   KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
-    merge_row_tiles(Plan::team(member), job, member.league_rank(), member.league_size());
+    merge_row_tiles<false>(Plan::team(member), job, member.league_rank(), member.league_size());
   }
 };
 
 /// After the last pass of one row, brings it home if that pass tore.
 template <class Exec, class Merges>
 struct MendKernel {
-  using Plan = Kohort::Plan<Exec, Shape<256, 8>>;
+  using Plan = KernelPlan<Exec, Shape<256, 8>>;
   Merges job;
 
   KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
@@ -219,7 +219,7 @@ struct MergePassesKernel {
         Kokkos::memory_fence();
       }
       team.barrier();
-      merge_row_tiles(team, own, ticket % teams, teams);
+      merge_row_tiles<true>(team, own, ticket % teams, teams);
       team.barrier();
       if (team.rank() == 0) {
         Kokkos::memory_fence();

@@ -31,22 +31,23 @@ struct MergeShape {
 
   struct Shared {
     /// With room to align both parts, and to read one item beyond them.
-    alignas(largest<widest_access, alignof(Key), alignof(Value)>) char bytes[(size + 1) * widest +
-                                                                             2 * widest_access];
+    alignas(largest<line_bytes, alignof(Key), alignof(Value)>) char bytes[(size + 1) * widest +
+                                                                          2 * line_bytes];
     std::int64_t splits[2];
     std::int64_t ticket;
     int seams[seam_slots<Backend>(threads)];
   };
   template <class Exec>
-  using Plan = Kohort::Plan<Exec, Shape<threads, items>, SharedStep<Shared>,
-                            ResidentTeams<(widest <= 8 ? (has_values<Value> ? 4 : 5) : 0)>>;
+  using Plan = KernelPlan<Exec, Shape<threads, items>, SharedStep<Shared>,
+                          ResidentTeams<(widest <= 8 ? (has_values<Value> ? 4 : 5) : 0)>>;
 };
 
 template <class Backend, class Data>
 using MergeShapeFor = MergeShape<Backend, typename Data::Key, typename Data::Value>;
 
 /// A `merge_split` by one thread among many, each of whose steps waits for memory. Inputs that are
-/// alike split near the place that their lengths suggest, so it looks there first.
+/// alike split near the place that their lengths suggest, so it looks there first, unless
+/// they are in order as they stand.
 template <class A, class B, class Compare>
 KOHORT_IMPL_FUNCTION std::int64_t tile_split(const A& a, std::int64_t a_count, const B& b,
                                              std::int64_t b_count, std::int64_t taken,
@@ -54,6 +55,7 @@ KOHORT_IMPL_FUNCTION std::int64_t tile_split(const A& a, std::int64_t a_count, c
   const auto before = [&](std::int64_t i) { return !compare(b(taken - 1 - i), a(i)); };
   std::int64_t low = larger<std::int64_t>(taken - b_count, 0);
   std::int64_t high = smaller(taken, a_count);
+  if (low < high && before(high - 1)) return high;
   const auto share = static_cast<float>(a_count) / static_cast<float>(a_count + b_count);
   const auto guess = static_cast<std::int64_t>(share * static_cast<float>(taken));
   const auto doubt =
@@ -74,7 +76,8 @@ KOHORT_IMPL_FUNCTION int start_aligned_copies(const Team& team, T* staged, int f
                                               const Source& source, int count) {
   int head = 0;
   if constexpr (Holds<Source, T> && fits_one_access<T>) {
-    constexpr int period = widest_access / sizeof(T);
+    constexpr int period = line_bytes / sizeof(T);
+    static_assert(period <= Team::threads);
     const auto phase =
         static_cast<int>(reinterpret_cast<std::uintptr_t>(source.first) / sizeof(T) % period);
     free += (phase - free) & (period - 1);
@@ -90,8 +93,9 @@ KOHORT_IMPL_FUNCTION int start_aligned_copies(const Team& team, T* staged, int f
 /// Writes `span` of the merge of the pairs at `a` and at `b` to the start of `to`. `splits` says
 /// how many of a's come before the span and before its end; if it is null, the team finds that out.
 /// Returns those two counts. With `Checks`, each item that the tile takes is written once, whatever
-/// the comparator answers.
-template <class Tiles, bool Checks, class Team, class A, class B, class To, class Compare>
+/// the comparator answers. `IsReadSoon` says that this kernel reads the output.
+template <class Tiles, bool Checks, bool IsReadSoon, class Team, class A, class B, class To,
+          class Compare>
 KOHORT_IMPL_FUNCTION Stretch merge_tile(const Team& team, const A& a, std::int64_t a_count,
                                         const B& b, std::int64_t b_count, const Span& span,
                                         const std::int64_t* splits, const To& to,
@@ -134,24 +138,28 @@ KOHORT_IMPL_FUNCTION Stretch merge_tile(const Team& team, const A& a, std::int64
     await_copies(team);
     return Starts{a_start, b_start};
   };
+  const auto put_out = [&](const auto* staged, const auto& output) KOHORT_IMPL_INLINE_LAMBDA {
+    IsReadSoon ? copy_out(team, staged, output, span.count)
+               : send_out(team, staged, output, span.count);
+  };
   const auto deliver = [&](auto* staged, const auto& tile, const auto& output)
                            KOHORT_IMPL_INLINE_LAMBDA {
                              if (tile.valid(0)) {
                                KOHORT_IMPL_UNROLL
                                for (int i = 0; i < items; ++i) staged[tile.position(i)] = tile[i];
                              }
-                             copy_out(team, staged, output, span.count);
+                             put_out(staged, output);
                            };
 
   auto* staged_keys = reinterpret_cast<Key*>(shared.bytes);
   const Starts at = fetch(staged_keys, a.keys, b.keys);
   if (from_a == 0 || from_b == 0) {
-    copy_out(team, staged_keys + (from_a == 0 ? at.b : at.a), to.keys, span.count);
+    put_out(staged_keys + (from_a == 0 ? at.b : at.a), to.keys);
     if constexpr (has_values<Value>) {
       auto* staged_values = reinterpret_cast<Value*>(shared.bytes);
       team.barrier();
       const Starts moved = fetch(staged_values, a.values, b.values);
-      copy_out(team, staged_values + (from_a == 0 ? moved.b : moved.a), to.values, span.count);
+      put_out(staged_values + (from_a == 0 ? moved.b : moved.a), to.values);
     }
     return {a_first, a_last};
   }

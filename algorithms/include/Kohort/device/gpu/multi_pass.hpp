@@ -20,7 +20,7 @@ struct RunningTotalsKernel {
     SubgroupSlots<Backend, page, T> totals;
     SubgroupSlots<Backend, page, Sum> prefixes;
   };
-  using Plan = Kohort::Plan<Exec, Shape<page, 1>, SharedStep<Shared>>;
+  using Plan = KernelPlan<Exec, Shape<page, 1>, SharedStep<Shared>>;
   const Own* own_totals;
   T* running_totals;
   std::int64_t count;

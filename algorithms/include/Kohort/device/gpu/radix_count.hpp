@@ -59,7 +59,7 @@ struct CountDigitsKernel {
     std::int64_t arrival;
   };
   using Plan =
-      Kohort::Plan<Exec, Shape<threads, GpuShape<Backend, sizeof(Key)>::items>, SharedStep<Shared>>;
+      KernelPlan<Exec, Shape<threads, GpuShape<Backend, sizeof(Key)>::items>, SharedStep<Shared>>;
   Origin origin;
   std::int64_t count;
   Passes passes;

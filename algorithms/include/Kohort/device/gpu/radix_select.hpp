@@ -18,9 +18,8 @@ class GpuRadixSelect {
   static constexpr int resident_teams = 4;
 
  public:
-  using SelectPlan =
-      Kohort::Plan<Exec, Shape<Steps::threads, 1>, SharedStep<typename Steps::Shared>,
-                   ResidentTeams<resident_teams>>;
+  using SelectPlan = KernelPlan<Exec, Shape<Steps::threads, 1>, SharedStep<typename Steps::Shared>,
+                                ResidentTeams<resident_teams>>;
 
   template <class Keys>
   struct RangesKernel {
@@ -71,7 +70,7 @@ class GpuRadixSelect {
 
     template <class Team>
     KOHORT_IMPL_FUNCTION bool take(const Team& team, SelectStep step, int rank) const {
-      if (step == SelectStep::narrow) return steps.narrow(team, rank, output.from.keys, slack);
+      if (step < SelectStep::tally) return steps.narrow(team, step, rank, output.from.keys, slack);
       if (step == SelectStep::tally) return steps.tally(team, rank, output.from.keys);
       steps.deal(team, rank, output);
       return false;
@@ -83,13 +82,14 @@ class GpuRadixSelect {
       : m_context(context),
         m_k(k),
         m_teams(teams_for(context, count)),
-        m_steps{{arena, count, k},
+        m_steps{{arena, count, k, !bounds(count, k)},
                 nullptr,
                 arena.take<typename Steps::Progress>(1),
                 arena.take<KeptKeys>(m_teams * Steps::subgroups),
                 arena.take<SelectTally>(m_teams * Steps::subgroups),
                 arena.take<SelectTally>(m_teams + 1),
-                &context.zeros->arrivals} {
+                &context.zeros->arrivals,
+                bounds(count, k)} {
     m_steps.words = fits_zeros() ? context.zeros->status : arena.take<std::uint64_t>(words());
   }
 
@@ -106,6 +106,10 @@ class GpuRadixSelect {
           StepsKernel<SelectOutput<Backend, From, To>>{m_steps, {from, to, room}, slack, step});
     };
     if constexpr (is_multi_pass<Backend>) {
+      if (m_steps.bounds) {
+        launch(SelectStep::bound);
+        launch(SelectStep::bound_again);
+      }
       for (std::size_t bits = 0; bits < 8 * sizeof(Key); bits += Window::bin_bits)
         launch(SelectStep::narrow);
       launch(SelectStep::tally);
@@ -114,6 +118,11 @@ class GpuRadixSelect {
   }
 
  private:
+  /// So many groups would let most chunks reach into the window, and so be read twice.
+  static bool bounds(std::int64_t count, std::int64_t k) {
+    return k > 1024 && k <= count / SelectChunks<Key>::size / 2;
+  }
+
   /// One wave, and enough that a team can count its keys in an int.
   static std::int64_t teams_for(const Context<Exec>& context, std::int64_t count) {
     const std::int64_t wave = teams_in_a_wave(context, Steps::threads, resident_teams);

@@ -31,8 +31,8 @@ struct SettleKernel {
     /// The positions at which a run begins.
     Mask heads[window / width];
   };
-  using Plan = Kohort::Plan<Exec, Shape<threads, window / threads>, SharedStep<Shared>,
-                            ResidentTeams<(sizeof(Key) <= 4 ? 5 : 4)>>;
+  using Plan = KernelPlan<Exec, Shape<threads, window / threads>, SharedStep<Shared>,
+                          ResidentTeams<(sizeof(Key) <= 4 ? 5 : 4)>>;
   Data home;
   Data spare;
   std::int64_t count;

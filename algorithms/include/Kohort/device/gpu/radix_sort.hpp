@@ -100,8 +100,8 @@ class GpuRadixSweeps {
 template <class Exec, class Order, class Data, int Items>
 struct OneTileSortKernel {
   using Plan =
-      Kohort::Plan<Exec, Shape<smaller(512, BackendFor<Exec>::architecture.team_threads), Items>,
-                   RadixSort<typename Data::Key>>;
+      KernelPlan<Exec, Shape<smaller(512, BackendFor<Exec>::architecture.team_threads), Items>,
+                 RadixSort<typename Data::Key>>;
   Data data;
   int count;
   BitRange bits;

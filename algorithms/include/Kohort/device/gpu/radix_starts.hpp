@@ -37,7 +37,7 @@ struct CountBundlesKernel {
   struct Shared {
     int counts[Sweep::digits];
   };
-  using Plan = Kohort::Plan<Exec, Shape<Sweep::Plan::threads, Sweep::items>, SharedStep<Shared>>;
+  using Plan = KernelPlan<Exec, Shape<Sweep::Plan::threads, Sweep::items>, SharedStep<Shared>>;
   Sweep sweep;
 
   KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
@@ -66,8 +66,8 @@ struct CountBundlesKernel {
 template <class Exec, class Sweep>
 struct ScanBundlesKernel {
   static constexpr int threads = 64;
-  using Plan = Kohort::Plan<Exec, Shape<threads, 1>,
-                            SharedStep<SubgroupSlots<BackendFor<Exec>, threads, std::uint64_t>>>;
+  using Plan = KernelPlan<Exec, Shape<threads, 1>,
+                          SharedStep<SubgroupSlots<BackendFor<Exec>, threads, std::uint64_t>>>;
   Sweep sweep;
 
   KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {

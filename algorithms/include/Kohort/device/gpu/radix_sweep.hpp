@@ -73,8 +73,8 @@ struct SweepKernel {
     std::int64_t shifts[digits];
     std::int64_t tile;
   };
-  using Plan = Kohort::Plan<Exec, Shape<Tiles::threads, items>, SharedStep<Shared>,
-                            ResidentTeams<Tiles::teams>>;
+  using Plan = KernelPlan<Exec, Shape<Tiles::threads, items>, SharedStep<Shared>,
+                          ResidentTeams<Tiles::teams>>;
 
   Origin origin;
   Data data;

@@ -9,9 +9,8 @@
 // a level notices, brings the level's input home, and stops the sort.
 
 #include <Kohort/common/seams.hpp>
-#include <Kohort/device/gpu/few_rows.hpp>
 #include <Kohort/device/gpu/radix_probe.hpp>
-#include <Kohort/device/gpu/rank_share.hpp>
+#include <Kohort/device/gpu/rank_rows.hpp>
 #include <Kohort/device/gpu/scratch_copies.hpp>
 #include <Kohort/device/gpu/ticket.hpp>
 #include <Kohort/device/impl/sort_data.hpp>
@@ -40,7 +39,7 @@ struct RankLevelKernel {
     int parts[RankShares::threads];
     UninitializedArray<Probe, most_counted> probes;
   };
-  using Plan = Kohort::Plan<Exec, Shape<RankShares::threads, 1>, SharedStep<Shared>>;
+  using Plan = KernelPlan<Exec, Shape<RankShares::threads, 1>, SharedStep<Shared>>;
   Data from;
   Data to;
   Rows rows;
@@ -62,8 +61,16 @@ struct RankLevelKernel {
   KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
     const auto team = Plan::team(member);
     auto& shared = shared_of<Shared>(team);
+    if constexpr (has_values<Rows>) {
+      const RowVerdict verdict = judge_few_rows(team, rows, longest_ranked_row);
+      if (verdict == RowVerdict::short_rows && run == 1) {
+        rank_rows(team, from, rows, order, member.league_rank() * shares.items(), shares.items(),
+                  shared.probes.value);
+      }
+      if (verdict != RowVerdict::long_row) return;
+    }
     const bool is_stopped = !Order::is_sure && stopped() != 0;
-    if (!is_stopped && !move_items(team, shared)) return;
+    if (!is_stopped) move_items(team, shared);
     if (Order::is_sure && !(is_last_level && leaves_home)) return;
     if (!is_last_to_arrive(team, &zeros->arrivals, shared.arrival)) return;
 
@@ -78,9 +85,8 @@ struct RankLevelKernel {
     }
   }
 
-  /// False if the rows are bad.
   template <class Team>
-  KOHORT_IMPL_FUNCTION bool move_items(const Team& team, Shared& shared) const {
+  KOHORT_IMPL_FUNCTION void move_items(const Team& team, Shared& shared) const {
     const int item = smaller(shares.item(team), count - 1);
     const int first = item - item % group;
     const Key key = from.keys[item];
@@ -92,8 +98,7 @@ struct RankLevelKernel {
           [&](int i, const Probe& probe) { shared.probes.value[i] = probe; });
     }
     if constexpr (has_values<Rows>) {
-      if (!check_few_rows(team, rows)) return false;
-      const Stretch row = row_around(item);
+      const Stretch row = row_around(rows, item);
       near = {larger(near.begin, row.begin), smaller(near.end, row.end)};
     }
     team.barrier();
@@ -118,14 +123,6 @@ struct RankLevelKernel {
               .all.value();
       if (team.rank() == 0 && claim != 0) Kokkos::atomic_xor(claims(), claim);
     }
-    return true;
-  }
-
-  /// An item outside the rows is alone.
-  KOHORT_IMPL_FUNCTION Stretch row_around(int item) const {
-    const auto begun = partition_point<int, 4>(0, static_cast<int>(rows.rows) + 1,
-                                               [&](int row) { return rows.start(row) <= item; });
-    return begun == 0 || begun > rows.rows ? Stretch{item, item + 1} : rows[begun - 1];
   }
 
   /// The keys from `begin` to `end` that go before `own`, in this part's runs of the group.

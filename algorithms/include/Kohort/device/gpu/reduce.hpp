@@ -30,6 +30,9 @@ class GpuReduce {
   /// Short items need longer tiles to keep enough bytes on their way.
   using Tiles = std::conditional_t<item_bytes <= 2 && (std::is_arithmetic_v<T> || locates),
                                    Shape<256, 32>, GpuShape<Backend, item_bytes>>;
+  /// Sums of several words that keep their order spend as long in shuffles as in loads.
+  static constexpr bool pairs_tiles = !is_commutative<Op, T> && sizeof(T) > 8 &&
+                                      sizeof(T) <= 32 && Backend::width > 1;
 
  public:
   struct Shared {
@@ -39,7 +42,7 @@ class GpuReduce {
 
   template <class Deliver>
   struct Kernel {
-    using Plan = Kohort::Plan<Exec, Tiles, SharedStep<Shared>>;
+    using Plan = KernelPlan<Exec, Tiles, SharedStep<Shared>, ResidentTeams<(pairs_tiles ? 4 : 0)>>;
     /// If order matters, a subgroup has tiles of its own, so that only its lanes meet for each.
     using Places = std::conditional_t<
         is_commutative<Op, T>,
@@ -104,11 +107,6 @@ class GpuReduce {
                                           const Stretch& items) const {
       Sum sum;
       const auto add_tile = [&](std::int64_t offset, int length) KOHORT_IMPL_INLINE_LAMBDA {
-        if constexpr (!is_commutative<Op, T> && decltype(Terms::a)::in_memory) {
-          // No load is under way while the lanes meet.
-          const std::int64_t next = offset + Places::size + thread * Plan::items;
-          if (next < items.end) Backend::prefetch(&terms.a[next]);
-        }
         const Sum own = reduce_tile(thread, offset, length);
         if constexpr (is_commutative<Op, T>) {
           sum.add(own, op);
@@ -118,11 +116,41 @@ class GpuReduce {
         }
       };
       std::int64_t offset = items.begin;
+      constexpr int step = (pairs_tiles ? 2 : 1) * Places::size;
       KOHORT_IMPL_NO_UNROLL
-      for (; offset + Places::size <= items.end; offset += Places::size)
-        add_tile(offset, Places::size);
-      if (offset < items.end) add_tile(offset, static_cast<int>(items.end - offset));
+      for (; offset + step <= items.end; offset += step) {
+        if constexpr (pairs_tiles) {
+          const T both = reduce_two_tiles(group, offset);
+          if (group.elect()) sum.add(both, op);
+        } else {
+          add_tile(offset, Places::size);
+        }
+      }
+      KOHORT_IMPL_NO_UNROLL
+      for (; offset < items.end; offset += Places::size)
+        add_tile(offset, clamp_count(items.end - offset, Places::size));
       return KOHORT_IMPL_CAPTURED(sum);
+    }
+
+    /// Gives lane 0 the combination of two full tiles, which share their shuffles: even lanes
+    /// carry the first, and odd lanes the second.
+    template <class Group>
+    KOHORT_IMPL_FUNCTION T reduce_two_tiles(const Group& group, std::int64_t offset) const {
+      T left = reduce_tile(group.lane(), offset, Places::size).value();
+      T right = reduce_tile(group.lane(), offset + Places::size, Places::size).value();
+      // A choice between references would put both in local memory.
+      if (group.lane() % 2 != 0) Kokkos::kokkos_swap(left, right);
+      right = group.shuffle_xor(right, 1);
+      if (group.lane() % 2 != 0) Kokkos::kokkos_swap(left, right);
+      auto value = static_cast<T>(op(left, right));
+      KOHORT_IMPL_UNROLL
+      for (int distance = 2; distance < Group::width; distance *= 2) {
+        const T above = group.shuffle_down(value, distance);
+        if (group.lane() + distance < Group::width) value = static_cast<T>(op(value, above));
+      }
+      const T second = group.shuffle_down(value, 1);
+      if (group.elect()) value = static_cast<T>(op(value, second));
+      return value;
     }
 
     /// Of the thread's items.

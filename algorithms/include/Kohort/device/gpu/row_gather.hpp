@@ -12,7 +12,7 @@ template <class Exec, class Order, int Rank, int Bytes>
 struct GpuRowGather {
   using Backend = BackendFor<Exec>;
   using Word = Access<Bytes>;
-  using Plan = Kohort::Plan<Exec, Shape<256, 4>>;
+  using Plan = KernelPlan<Exec, Shape<256, 4>>;
   static constexpr unsigned reciprocal_bits = 21;
   static_assert(2 * Plan::tile_size * Plan::tile_size <= 1 << reciprocal_bits);
   Order order;

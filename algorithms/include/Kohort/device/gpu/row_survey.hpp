@@ -25,7 +25,7 @@ struct RowSurvey {
   template <class Offsets>
   struct Kernel {
     using Plan =
-        Kohort::Plan<Exec, Shape<threads, 1>, SharedStep<SubgroupSlots<Backend, threads, int>>>;
+        KernelPlan<Exec, Shape<threads, 1>, SharedStep<SubgroupSlots<Backend, threads, int>>>;
     Offsets rows;
     int* verdicts;
 

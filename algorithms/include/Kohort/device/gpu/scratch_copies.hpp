@@ -7,6 +7,9 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
+/// Copies are slower unless lines of scratch and of global memory begin together.
+inline constexpr std::size_t line_bytes = 128;
+
 /// How many of `count` items can move in whole 16-byte accesses.
 template <class T, class Memory>
 KOHORT_IMPL_FUNCTION int wide_items(const T* scratch, const Memory& memory, int count) {
@@ -134,6 +137,24 @@ KOHORT_IMPL_FUNCTION void copy_out(const Team& team, const T* scratch,
     });
   }
   copy_items_out(team, scratch, destination, done, count);
+}
+
+/// The same, if this kernel never reads them again. A barrier must precede the next write to
+/// scratch.
+template <class Team, class T, class Destination>
+KOHORT_IMPL_FUNCTION void send_out(const Team& team, const T* scratch,
+                                   const Destination& destination, int count) {
+  using Backend = typename Team::backend_type;
+  if constexpr (Backend::stores_in_bulk && Holds<Destination, T>) {
+    const int done = wide_items(scratch, destination, count);
+    Backend::before_bulk_store();
+    team.barrier();
+    if (team.rank() == 0 && done != 0)
+      Backend::bulk_store(destination.first, scratch, done * sizeof(T));
+    copy_items_out(team, scratch, destination, done, count);
+  } else {
+    copy_out(team, scratch, destination, count);
+  }
 }
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl

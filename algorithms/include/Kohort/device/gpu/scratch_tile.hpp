@@ -24,8 +24,8 @@ class ScratchTileShape {
   static constexpr std::size_t budget(int team) {
     return smaller(room(KOHORT_IMPL_SCAN_TILES_TO_FIT, team), KOHORT_TUNED_GPU_SCAN_BYTES);
   }
-  // A fixed limit, so that neither the card nor the tuning changes which items are accepted.
-  static_assert(bytes(64, 1) <= 35200,
+  // A fixed limit, so that no card, back end or tuning changes which items are accepted.
+  static_assert(64 * ItemBytes + sizeof(Sum) <= 35200,
                 "Kohort: on a GPU, whole-View algorithms take items of up to 256 bytes");
 
  public:
@@ -41,15 +41,14 @@ class ScratchTileShape {
   static constexpr int size = threads * items;
 
   template <class Exec, class Shared>
-  using Plan = Kohort::Plan<Exec, Shape<threads, items>, SharedStep<Shared>,
-                            ResidentTeams<(sizeof(Sum) <= 16 ? KOHORT_TUNED_GPU_SCAN_TEAMS : 0)>>;
+  using Plan = KernelPlan<Exec, Shape<threads, items>, SharedStep<Shared>,
+                          ResidentTeams<(sizeof(Sum) <= 16 ? KOHORT_TUNED_GPU_SCAN_TEAMS : 0)>>;
 };
 
 /// With `Lead`, there is also an item at index -1.
 template <class T, int Size, bool Lead = false>
 class ScratchTile {
-  /// Copies are slower unless lines of scratch and of global memory begin together.
-  static constexpr std::size_t alignment = largest<128, alignof(T)>;
+  static constexpr std::size_t alignment = largest<line_bytes, alignof(T)>;
   static constexpr std::size_t lead_bytes = Lead ? round_up(sizeof(T), alignment) : 0;
 
  public:
@@ -70,17 +69,7 @@ class ScratchTile {
   template <class Team, class Destination>
   KOHORT_IMPL_FUNCTION void empty(const Team& team, const Destination& destination,
                                   const Span& span) {
-    using Backend = typename Team::backend_type;
-    const auto to = destination + span.offset;
-    if constexpr (Backend::stores_in_bulk && Holds<Destination, T>) {
-      const int done = wide_items(data(), to, span.count);
-      Backend::before_bulk_store();
-      team.barrier();
-      if (team.rank() == 0 && done != 0) Backend::bulk_store(to.first, data(), done * sizeof(T));
-      copy_items_out(team, data(), to, done, span.count);
-    } else {
-      copy_out(team, data(), to, span.count);
-    }
+    send_out(team, data(), destination + span.offset, span.count);
   }
 
  private:

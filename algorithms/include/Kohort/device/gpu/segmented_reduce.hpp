@@ -4,9 +4,10 @@
 // The segmented reduction on GPUs. Each subgroup has an equal share of the path, and reduces the
 // rows that begin in it, with more lanes to a row the longer its neighbours are. A row of several
 // shares is cut into pieces, and the last subgroup to finish one combines them. None waits for
-// another. If all rows are tiny, the threads take them in turn instead.
+// another. If all rows are tiny, the threads take them in turn instead, and a few rows of moderate
+// length each get the same number of subgroups.
 
-#include <Kohort/device/gpu/reduce_each_row.hpp>
+#include <Kohort/device/gpu/each_row.hpp>
 #include <Kohort/device/gpu/row_survey.hpp>
 #include <Kohort/device/gpu/search_together.hpp>
 #include <Kohort/device/impl/row_path.hpp>
@@ -21,6 +22,9 @@ class GpuSegmentedReduce {
   using Sum = Partial<T, Op>;
   static constexpr int threads = 256;
   static constexpr int width = Backend::width;
+  /// A subgroup reads so many items in the time that it takes to combine pieces.
+  static constexpr int least_long = larger<int>(256 * width / sizeof(T), 256);
+  using FewRows = EachRow<Backend, T, threads>;
 
  public:
   struct Shares {
@@ -34,17 +38,17 @@ class GpuSegmentedReduce {
 
     KOHORT_IMPL_FUNCTION std::int64_t first_step(std::int64_t share) const { return share * steps; }
     KOHORT_IMPL_FUNCTION bool is_long(const Stretch& row) const {
-      return row.end - row.begin > larger<std::int64_t>(steps, 256);
+      return row.end - row.begin > larger<std::int64_t>(steps, least_long);
     }
   };
 
   template <class Offsets, class Source, class Destination>
   struct Kernel {
-    using Plan =
-        Kohort::Plan<Exec, Shape<threads, 1>, SharedStep<SubgroupSlots<Backend, threads, int>>,
-                     ResidentTeams<(sizeof(T) <= 32 ? 4 : 0)>>;
+    using Plan = KernelPlan<Exec, Shape<threads, 1>, SharedStep<typename FewRows::Shared>,
+                            ResidentTeams<(sizeof(T) <= 32 ? 4 : 0)>>;
     Offsets rows;
     Shares shares;
+    FewRows each_row;
     RowSurvey<Exec> survey;
     Source source;
     Destination destination;
@@ -55,6 +59,13 @@ class GpuSegmentedReduce {
       require_callable<Backend, const Op, const T, const T>();
       const auto team = Plan::team(member);
       const auto group = team.subgroup();
+      if constexpr (FewRows::takes_sums) {
+        if (each_row.teams() != 0) {
+          if (typename FewRows::Part part{}; each_row.find_part(team, rows, part))
+            return reduce_part(team, part);
+          team.barrier();
+        }
+      }
       if (!rows_are_valid(team, rows)) return;
       if (survey.found_tiny(team, rows)) return reduce_tiny_rows(team);
       const int share = member.league_rank() * team.subgroups + group.id();
@@ -70,6 +81,16 @@ class GpuSegmentedReduce {
       Sum total(initial);
       total.add(sum, op);
       write<Backend>(destination, row, total.value());
+    }
+
+    template <class Team>
+    KOHORT_IMPL_FUNCTION void reduce_part(const Team& team,
+                                          const typename FewRows::Part& part) const {
+      Sum sum = sum_in_lanes<T>(team.subgroup(), width, source + part.first, part.count, op);
+      const bool leads = part.number == 0 && team.subgroup().elect();
+      if (each_row.cuts_rows())
+        FewRows::add_parts(team, part, T(sum.value()), 1, leads ? threads : 0, sum, op);
+      if (leads && part.row < rows.rows) deliver(part.row, sum);
     }
 
     /// This needs no search, and the device reads memory in order.
@@ -190,19 +211,14 @@ class GpuSegmentedReduce {
   template <class Offsets, class Source, class Destination>
   void run(const Offsets& rows, const Source& source, const Destination& destination,
            const T& initial, const Op& op) const {
-    // Its teams have a sum in scratch for each subgroup.
-    if constexpr (sizeof(T) <= 64) {
-      using EachRow = ReduceEachRowKernel<Exec, T, Op, Offsets, Source, Destination>;
-      if (EachRow::suits(rows)) {
-        return launch_teams(m_context, "reduce", rows.rows,
-                            EachRow{rows, source, destination, initial, op});
-      }
-    }
+    // A thread reads that much in the time that sharing the items out would take.
+    const FewRows each_row(rows.rows, rows.count, 512);
     if (!fits_zeros()) set_to_zero(m_context, m_shares.done, m_shares.count);
     m_survey.run(m_context, rows);
-    launch_teams(m_context, "reduce", divide_up(m_shares.count, threads / width),
-                 Kernel<Offsets, Source, Destination>{rows, m_shares, m_survey, source, destination,
-                                                      initial, op});
+    launch_teams(m_context, "reduce",
+                 larger(divide_up(m_shares.count, threads / width), each_row.teams()),
+                 Kernel<Offsets, Source, Destination>{rows, m_shares, each_row, m_survey, source,
+                                                      destination, initial, op});
   }
 
  private:

@@ -3,56 +3,15 @@
 
 // The segmented scan on GPUs: one scan that starts afresh at each row's first item. Its tiles are
 // those of a plain scan, whatever the rows, and each team marks the rows that begin in its tile. A
-// small job takes one launch instead, with a team for each row.
+// few rows of moderate length are scanned each by itself instead.
 
 #include <Kohort/common/segment.hpp>
-#include <Kohort/device/gpu/few_rows.hpp>
+#include <Kohort/device/gpu/scan_each_row.hpp>
 #include <Kohort/device/gpu/scratch_tile.hpp>
 #include <Kohort/device/gpu/tile_prefix.hpp>
-#include <Kohort/load.hpp>
 #include <Kohort/thread/search.hpp>
-#include <Kohort/tile/impl/scan.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
-
-template <class Exec, class T, class Op, class Offsets, class Source, class Destination>
-struct ScanEachRowKernel {
-  using Backend = BackendFor<Exec>;
-  using Tiles = GpuShape<Backend, sizeof(T), 256, 32>;
-  union Shared {
-    SubgroupSlots<Backend, Tiles::threads, int> verdicts;
-    SubgroupSlots<Backend, Tiles::threads, T> totals;
-  };
-  using Plan = Kohort::Plan<Exec, Tiles, SharedStep<Shared>>;
-  Offsets rows;
-  Source source;
-  Destination destination;
-  Partial<T, Op> initial;
-  Op op;
-  bool is_inclusive;
-
-  /// The teams' checks grow with the square of the rows, and one team may get all the items.
-  static bool suits(const Offsets& rows) {
-    return rows.rows <= few_rows / 4 && rows.count <= 24 * Tiles::size;
-  }
-
-  KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
-    const auto team = Plan::team(member);
-    if (!check_few_rows(team, rows)) return;
-    const Stretch row = rows[member.league_rank()];
-    Partial<T, Op> running = initial;
-    KOHORT_IMPL_NO_UNROLL
-    for (std::int64_t first = row.begin; first < row.end; first += Tiles::size) {
-      const Span span{first, clamp_count(row.end - first, Tiles::size)};
-      const auto items = load<Blocked, Direct, As<T>>(team, source, span);
-      running = scan_tile(
-          team, items, [&](int i) { return items[i]; }, running, op,
-          [&](int i, const T& before, const T& through) {
-            write<Backend>(destination, first + items.position(i), is_inclusive ? through : before);
-          });
-    }
-  }
-};
 
 template <class Exec, class T, class Op>
 class GpuSegmentedScan {
@@ -89,8 +48,8 @@ class GpuSegmentedScan {
     static constexpr int teams = sizeof(T) <= 4
                                      ? KOHORT_TUNED_GPU_SCAN_TEAMS
                                      : (sizeof(T) <= 8 ? KOHORT_TUNED_GPU_SCAN_TEAMS * 2 / 3 : 0);
-    using Plan = Kohort::Plan<Exec, Shape<Tiles::threads, Tiles::items>, SharedStep<Shared>,
-                              ResidentTeams<teams>>;
+    using Plan = KernelPlan<Exec, Shape<Tiles::threads, Tiles::items>, SharedStep<Shared>,
+                            ResidentTeams<teams>>;
     Prefix tile_prefix;
     Offsets rows;
     const std::int64_t* first_rows;
@@ -99,13 +58,18 @@ class GpuSegmentedScan {
     Sum initial;
     SegmentedOp<Op> join;
     bool is_inclusive;
+    bool may_be_done;
 
     KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
       require_callable<Backend, const Op, const T, const T>();
       const auto team = Plan::team(member);
       auto& shared = shared_of<Shared>(team);
-      const Stretch covered =
-          rows.faults.any() ? Stretch{0, 0} : Stretch{rows.start(0), rows.start(rows.rows)};
+      const bool is_done = may_be_done && first_rows[0] < 0;
+      // Of several passes, the later ones need the first one's totals.
+      if (is_done && !is_multi_pass<Backend>) return;
+      const Stretch covered = is_done || rows.faults.any()
+                                  ? Stretch{0, 0}
+                                  : Stretch{rows.start(0), rows.start(rows.rows)};
       const std::int64_t tile = tile_prefix.join(team, shared.slots);
       const std::int64_t begin = larger(tile * Tiles::size, covered.begin);
       const Span span{
@@ -180,18 +144,22 @@ class GpuSegmentedScan {
   template <bool Inclusive, class Offsets, class Source, class Destination>
   void run(const Offsets& rows, const Source& source, const Destination& destination,
            const Sum& initial, const Op& op) const {
-    using EachRow = ScanEachRowKernel<Exec, T, Op, Offsets, Source, Destination>;
-    if (EachRow::suits(rows)) {
-      return launch_teams(m_context, "scan", rows.rows,
-                          EachRow{rows, source, destination, initial, op, Inclusive});
+    const FindRows<Offsets> find{rows, m_tiles, m_first_rows};
+    using First = ScanEachRowKernel<Exec, T, Op, FindRows<Offsets>, Source, Destination>;
+    // A thread scans a quarter of that in the time that the tiles would take. Bearing with a rare
+    // longer row saves small jobs the second launch.
+    const typename First::Rows each_row(rows.rows, rows.count, 1024);
+    const bool tries = each_row.teams() != 0 && 4 * rows.count <= rows.rows * each_row.longest();
+    if constexpr (First::Rows::takes_sums) {
+      launch_teams(m_context, "rows", tries ? each_row.teams() : 0,
+                   First{each_row, find, source, destination, initial, op, Inclusive});
     }
-    each_index(m_context, "rows", m_tiles + 1 + rows.rows,
-               FindRows<Offsets>{rows, m_tiles, m_first_rows});
-    m_tile_prefix.launch(
-        m_context, "scan",
-        Kernel<Offsets, Source, Destination>{
-            m_tile_prefix, rows, m_first_rows, source, destination, initial, {op}, Inclusive},
-        {}, {op});
+    if (tries && rows.count <= each_row.longest()) return;
+    if (!tries) each_index(m_context, "rows", m_tiles + 1 + rows.rows, find);
+    const SegmentedOp<Op> join{op};
+    const Kernel<Offsets, Source, Destination> kernel{
+        m_tile_prefix, rows, m_first_rows, source, destination, initial, join, Inclusive, tries};
+    m_tile_prefix.launch(m_context, "scan", kernel, {}, join);
   }
 
  private:

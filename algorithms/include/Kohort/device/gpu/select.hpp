@@ -144,7 +144,7 @@ class GpuSelect {
 
   template <class Kept, class Rejected>
   struct DeliverKernel {
-    using Plan = Kohort::Plan<Exec, Shape<Tiles::threads, Tiles::items>>;
+    using Plan = KernelPlan<Exec, Shape<Tiles::threads, Tiles::items>>;
     Prefix tile_prefix;
     const T* spare;
     std::int64_t count;

@@ -33,7 +33,6 @@ class SelectShare {
     KOHORT_IMPL_NO_UNROLL
     for (std::int64_t chunk = m_own.begin; chunk < m_own.end; ++chunk) {
       auto range = KeyRange<Bits>::none();
-      if (chunk + 1 < m_own.end) prefetch(chunk + 1);
       each_tile_of<Wide>(chunk, [&](const auto& keys, std::int64_t) KOHORT_IMPL_INLINE_LAMBDA {
         for_each_index(keys, [&](int i) { range.add({bits_of(keys[i]), bits_of(keys[i])}); });
       });
@@ -46,6 +45,17 @@ class SelectShare {
     return all;
   }
 
+  /// Calls `visit(bits, copies)` in some lane for keys in the window, or later ones that stand for
+  /// them, as far as the chunks' ranges tell.
+  template <class Visit>
+  KOHORT_IMPL_FUNCTION void survey_ranges(const KeyRange<Bits>& window, const Visit& visit) const {
+    for (std::int64_t chunk = m_own.begin + m_group.lane(); chunk < m_own.end; chunk += width) {
+      const KeyRange<Bits> range = m_chunks.ranges[chunk];
+      if (range.low <= window.high) visit(range.low, 1);
+      if (range.high <= window.high) visit(range.high, m_chunks.length(chunk) - 1);
+    }
+  }
+
   /// Calls `visit(bits, copies)` for the keys in the window, each in some lane, and returns the
   /// number of keys ahead of it. With `Keeps` it keeps the former if they fit.
   template <bool Keeps, class Visit>
@@ -53,12 +63,11 @@ class SelectShare {
                                   const Visit& visit) const {
     Bits* const kept = m_chunks.kept + m_own.begin * Chunks::room;
     int ahead = 0;
-    const auto classify = [&](Bits bits) KOHORT_IMPL_INLINE_LAMBDA {
-      ahead += bits < window.low ? 1 : 0;
-      if (window.holds(bits)) visit(bits, 1);
-      return window.holds(bits);
-    };
     if (const KeptKeys known = record; known.count >= 0) {
+      const auto classify = [&](Bits bits) KOHORT_IMPL_INLINE_LAMBDA {
+        ahead += bits < window.low ? 1 : 0;
+        if (window.holds(bits)) visit(bits, 1);
+      };
       each_tile<SubgroupStriped<1>>(cursor<Backend>(kept), static_cast<int>(known.count),
                                     [&](const auto& bits, int) KOHORT_IMPL_INLINE_LAMBDA {
                                       for_each_index(bits, [&](int i) { classify(bits[i]); });
@@ -80,14 +89,23 @@ class SelectShare {
     };
     const auto take = [&](const auto& keys, std::int64_t) KOHORT_IMPL_INLINE_LAMBDA {
       unsigned flags = 0;
-      for_each_index(keys, [&](int i) { flags |= classify(bits_of(keys[i])) ? 1U << i : 0; });
-      if (filled > room || !m_group.any(flags != 0)) return;
-      const int through = inclusive_scan(m_group, count_bits(flags));
-      int place = filled + through - count_bits(flags);
-      filled += m_group.broadcast(through, width - 1);
       for_each_index(keys, [&](int i) {
-        if (filled <= room && (flags & 1U << i) != 0) kept[place++] = bits_of(keys[i]);
+        ahead += bits_of(keys[i]) < window.low ? 1 : 0;
+        flags |= window.holds(bits_of(keys[i])) ? 1U << i : 0;
       });
+      // Most items are outside the window in every lane.
+      const unsigned any = reduce(m_group, flags, BitOr{});
+      KOHORT_IMPL_UNROLL
+      for (int i = 0; i < items; ++i) {
+        if ((any >> i & 1U) == 0) continue;
+        const bool is_inside = (flags >> i & 1U) != 0;
+        if (is_inside) visit(bits_of(keys[i]), 1);
+        if (filled > room) continue;
+        const LaneMask inside = m_group.ballot(is_inside);
+        const int place = filled + m_group.rank_among(inside);
+        filled += m_group.size_of(inside);
+        if (is_inside && filled <= room) kept[place] = bits_of(keys[i]);
+      }
     };
     each_chunk(must_read, [&](std::int64_t chunk)
                               KOHORT_IMPL_INLINE_LAMBDA { each_tile_of<Wide>(chunk, take); });
@@ -105,8 +123,16 @@ class SelectShare {
     const std::int64_t rest_chunks =
         output.room > all.ahead + all.ties ? divide_up(output.room, Chunks::size) : 0;
     const auto put = [&](const auto& keys, std::int64_t offset) KOHORT_IMPL_INLINE_LAMBDA {
+      // The items of which some lane's has a place.
+      unsigned placed = 0;
+      KOHORT_IMPL_UNROLL
+      for (int i = 0; i < items; ++i) placed |= bits_of(keys[i]) <= kth.high ? 1U << i : 0;
+      const bool places_rest =
+          all.ahead + all.ties + (offset - before.ahead - before.ties) < output.room;
+      placed = places_rest ? ~0U : reduce(m_group, placed, BitOr{});
       KOHORT_IMPL_UNROLL
       for (int i = 0; i < items; ++i) {
+        if ((placed >> i & 1U) == 0) continue;
         const Bits bits = bits_of(keys[i]);
         const LaneMask ahead = m_group.ballot(keys.valid(i) && bits < kth.low);
         const LaneMask ties = m_group.ballot(keys.valid(i) && kth.holds(bits));
@@ -143,6 +169,7 @@ class SelectShare {
     for (std::int64_t first = m_own.begin; first < m_own.end; first += width) {
       const std::int64_t chunk = first + m_group.lane();
       LaneMask lanes = m_group.ballot(chunk < m_own.end && wanted(chunk, m_chunks.ranges[chunk]));
+      if (lanes != 0) prefetch(first + m_group.leader(lanes));
       KOHORT_IMPL_NO_UNROLL
       while (lanes != 0) {
         const std::int64_t next = first + m_group.leader(lanes);

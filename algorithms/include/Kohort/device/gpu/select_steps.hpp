@@ -9,7 +9,8 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-enum class SelectStep { narrow, tally, deal };
+/// A `bound` lowers the window's end by the chunks' ranges alone.
+enum class SelectStep { bound, bound_again, narrow, tally, deal };
 
 /// All threads of a team make each call, and `rank` is the team's share.
 template <class Backend, class Order, class Key>
@@ -30,9 +31,10 @@ struct SelectSteps {
     Window window;
     /// The window is narrowed until its keys are few or all equal.
     SelectStep next;
-    /// For a launch of several steps: the shares taken, and the steps done.
-    std::uint64_t tickets;
-    std::uint64_t done;
+    /// For a launch of several steps: the shares taken, and the steps done. Teams that wait read
+    /// the last again and again, so each has a cache line.
+    alignas(128) std::uint64_t tickets;
+    alignas(128) std::uint64_t done;
   };
 
   SelectChunks<Key> chunks;
@@ -46,65 +48,72 @@ struct SelectSteps {
   /// For each team, and then the total.
   SelectTally* before_team;
   std::uint64_t* arrivals;
+  /// Whether to begin with `bound`, which needs at least k chunks and no groups.
+  bool bounds;
 
   template <class Team, class Keys>
   KOHORT_IMPL_FUNCTION void note_ranges(const Team& team, int rank, const Keys& keys,
                                         std::int64_t k) const {
-    std::uint64_t* highest = words + Window::bins;
-    std::uint64_t* lowest = highest + 1;
-    std::uint64_t* group_lowest = highest + 2;
+    std::uint64_t* group_lowest = words + Window::bins + 2;
     const int groups = chunks.groups;
     auto group = static_cast<int>(own_chunks(team, rank).begin % larger(groups, 1));
     if (team.subgroup().elect()) kept[worker(team, rank)] = {-1, 0};
+    Bits last_low = 0;
     const auto own = share(team, rank, keys).note_ranges([&](const KeyRange<Bits>& range) {
+      last_low = larger(last_low, range.low);
       if (groups == 0) return;
       Kokkos::atomic_max(group_lowest + group, ~std::uint64_t{range.low});
       group = group + 1 == groups ? 0 : group + 1;
     });
-    const Bits low = of_team(team, own.low, Min{});
-    const Bits high = of_team(team, own.high, Max{});
-    if (team.rank() == 0) {
-      Kokkos::atomic_max(lowest, ~std::uint64_t{low});
-      Kokkos::atomic_max(highest, std::uint64_t{high});
-    }
+    note_extremes(team, {own.low, bounds ? last_low : own.high});
     if (!is_last(team)) return;
-    Bits bound = groups == 0 ? static_cast<Bits>(*highest) : 0;
+    Bits bound = 0;
     for (int i = team.rank(); i < groups; i += threads) {
       bound = larger(bound, static_cast<Bits>(~group_lowest[i]));
       group_lowest[i] = 0;
     }
     bound = of_team(team, reduce(team.subgroup(), bound, Max{}), Max{});
     if (team.rank() != 0) return;
-    const Window window{{static_cast<Bits>(~*lowest), bound}, k};
-    *progress = {window, window.is_single() ? SelectStep::tally : SelectStep::narrow, 0, 0};
-    *lowest = *highest = 0;
+    Window window{take_extremes(), k};
+    if (groups != 0) window.high = bound;
+    const SelectStep first = bounds ? SelectStep::bound : SelectStep::narrow;
+    progress->window = window;
+    progress->next = window.is_single() ? SelectStep::tally : first;
+    progress->tickets = progress->done = 0;
   }
 
-  /// True in the team that finished the step.
+  /// Any `step` before the tally. True in the team that finished it.
   template <class Team, class Keys>
-  KOHORT_IMPL_FUNCTION bool narrow(const Team& team, int rank, const Keys& keys,
+  KOHORT_IMPL_FUNCTION bool narrow(const Team& team, SelectStep step, int rank, const Keys& keys,
                                    std::int64_t slack) const {
     const Window window = progress->window;
     unsigned* counts = shared_of<Shared>(team).counts;
     for (int bin = team.rank(); bin < Window::bins; bin += threads) counts[bin] = 0;
     team.barrier();
     const int shift = window.shift();
-    share(team, rank, keys)
-        .template survey<true>(window, kept[worker(team, rank)], [&](Bits bits, int copies) {
-          unsigned* count = counts + ((bits - window.low) >> shift);
-          if (copies == 1) {
-            Backend::increment(count);
-          } else {
-            Kokkos::atomic_add(count, static_cast<unsigned>(copies));
-          }
-        });
-    team.barrier();
+    auto met = KeyRange<Bits>::none();
+    const auto add = [&](Bits bits, int copies) {
+      met.add({bits, bits});
+      unsigned* count = counts + ((bits - window.low) >> shift);
+      if (copies == 1) {
+        Backend::increment(count);
+      } else {
+        Kokkos::atomic_add(count, static_cast<unsigned>(copies));
+      }
+    };
+    if (step == SelectStep::narrow) {
+      share(team, rank, keys).template survey<true>(window, kept[worker(team, rank)], add);
+    } else {
+      share(team, rank, keys).survey_ranges(window, add);
+    }
+    const auto group = team.subgroup();
+    note_extremes(team, {reduce(group, met.low, Min{}), reduce(group, met.high, Max{})});
     for (int bin = team.rank(); bin < Window::bins; bin += threads) {
       if (counts[bin] != 0)
         Backend::template atomic<AddUpdate>(words + bin, std::uint64_t{counts[bin]});
     }
     if (!is_last(team)) return false;
-    pick_bin(team, window, slack);
+    pick_bin(team, step, window, slack);
     return true;
   }
 
@@ -177,9 +186,30 @@ struct SelectSteps {
     return combine_subgroups(team, own, team.subgroup().elect(), subgroups, op).all.value();
   }
 
+  /// Adds a range from each subgroup to that of all teams. It passes a barrier.
+  template <class Team>
+  KOHORT_IMPL_FUNCTION void note_extremes(const Team& team, const KeyRange<Bits>& own) const {
+    const auto join = [](KeyRange<Bits> a, const KeyRange<Bits>& b) {
+      a.add(b);
+      return a;
+    };
+    const auto all = combine_subgroups(team, own, team.subgroup().elect(), subgroups, join).all;
+    if (team.rank() != 0 || all.value().low > all.value().high) return;
+    Kokkos::atomic_max(words + Window::bins, std::uint64_t{all.value().high});
+    Kokkos::atomic_max(words + Window::bins + 1, ~std::uint64_t{all.value().low});
+  }
+
+  /// For one thread of the last team. Clears them.
+  KOHORT_IMPL_FUNCTION KeyRange<Bits> take_extremes() const {
+    std::uint64_t* both = words + Window::bins;
+    const KeyRange<Bits> range{static_cast<Bits>(~both[1]), static_cast<Bits>(both[0])};
+    both[0] = both[1] = 0;
+    return range;
+  }
+
   /// Also clears the counts.
   template <class Team>
-  KOHORT_IMPL_FUNCTION void pick_bin(const Team& team, const Window& window,
+  KOHORT_IMPL_FUNCTION void pick_bin(const Team& team, SelectStep step, const Window& window,
                                      std::int64_t slack) const {
     constexpr int each = Window::bins / threads;
     std::uint64_t* own = words + team.rank() * each;
@@ -189,14 +219,31 @@ struct SelectSteps {
     for (int i = 0; i < each; ++i) sum += counts[i] = static_cast<std::int64_t>(own[i]);
     std::int64_t before = combine_threads(team, sum, threads, Plus{}).before.value();
     KOHORT_IMPL_UNROLL
-    for (int i = 0; i < each; ++i) {
-      own[i] = 0;
-      if (before < window.wanted && window.wanted <= before + counts[i]) {
-        progress->window = window.narrowed(team.rank() * each + i, before);
-        if (counts[i] <= 1 + slack || progress->window.is_single())
-          progress->next = SelectStep::tally;
-      }
-      before += counts[i];
+    for (int i = 0; i < each; ++i) own[i] = 0;
+    if (window.wanted <= before || before + sum < window.wanted) return;
+    int bin = team.rank() * each;
+    std::int64_t count = counts[0];
+    KOHORT_IMPL_UNROLL
+    for (int i = 1; i < each; ++i) {
+      if (window.wanted <= before + count) break;
+      before += count;
+      count = counts[i];
+      ++bin;
+    }
+    Window next = window.narrowed(bin, before);
+    // Many copies of one key would otherwise take a step for each few of its bits.
+    const KeyRange<Bits> met = take_extremes();
+    next.low = larger(next.low, met.low);
+    next.high = smaller(next.high, met.high);
+    if (step != SelectStep::narrow) next = {{window.low, next.high}, window.wanted};
+    progress->window = next;
+    const bool are_few = count == 1 || before + count - window.wanted < slack;
+    if (next.is_single() || (step == SelectStep::narrow && are_few)) {
+      progress->next = SelectStep::tally;
+    } else {
+      // Finer bins pay if these were far too wide, as for keys in order.
+      const bool is_loose = step == SelectStep::bound && count > window.wanted && bin < 16;
+      progress->next = is_loose ? SelectStep::bound_again : SelectStep::narrow;
     }
   }
 };

@@ -58,8 +58,8 @@ struct ShortRowsKernel {
     alignas(largest<widest_access, alignof(Key), alignof(Value)>) char staged
         [Tiles::size * largest<Tiles::widest, sizeof(Probe), 2>];
   };
-  using Plan = Kohort::Plan<Exec, Shape<Tiles::threads, items>, SharedStep<Shared>,
-                            ResidentTeams<(Tiles::widest <= 8 ? (counted > 1 ? 5 : 4) : 0)>>;
+  using Plan = KernelPlan<Exec, Shape<Tiles::threads, items>, SharedStep<Shared>,
+                          ResidentTeams<(Tiles::widest <= 8 ? (counted > 1 ? 5 : 4) : 0)>>;
 
   /// Positions are the team's. An item outside the rows to sort has an empty row.
   struct Item {
@@ -110,10 +110,7 @@ struct ShortRowsKernel {
       if (rows[i].row_length != 0) keys.value[i] = probe_of(own.keys[position(team.rank(), i)]);
       longest = larger(longest, rows[i].row_length);
     }
-    const auto group = team.subgroup();
-    longest = combine_subgroups<true>(team, reduce(group, longest, Max{}), group.elect(),
-                                      team.subgroups, Max{})
-                  .all.value();
+    longest = most_in_team(team, longest);
     if (longest == 0) return;
     prefetch_items(team, data.values, window);
 

@@ -38,7 +38,7 @@ struct TinyRows {
 template <class Exec, class Data, class Offsets, class Compare>
 struct TinyRowsKernel {
   using Key = typename Data::Key;
-  using Plan = Kohort::Plan<Exec, Shape<256, 1>>;
+  using Plan = KernelPlan<Exec, Shape<256, 1>>;
   static constexpr int most = TinyRows::longest;
   Offsets rows;
   Data data;

@@ -81,11 +81,11 @@ struct SelectChunks {
   KeyRange<Bits>* ranges;
   Bits* kept;
 
-  SelectChunks(Arena& arena, std::int64_t key_count, std::int64_t k)
+  SelectChunks(Arena& arena, std::int64_t key_count, std::int64_t k, bool may_group = true)
       : keys(key_count),
         count(divide_up(key_count, size)),
         // Many groups spread a GPU's atomics.
-        groups(k > smaller<std::int64_t>(count / 2, 32768)
+        groups(!may_group || k > smaller<std::int64_t>(count / 2, 32768)
                    ? 0
                    : larger(static_cast<int>(k), clamp_count(count / 128, 1024))),
         ranges(arena.take<KeyRange<Bits>>(count)),

@@ -13,7 +13,7 @@ template <class Exec, class From, class To>
 struct CopyItemsKernel {
   using Backend = BackendFor<Exec>;
   using Plan =
-      Kohort::Plan<Exec, Shape<256, clamp_count(32 / sizeof(typename From::value_type), 7) + 1>>;
+      KernelPlan<Exec, Shape<256, clamp_count(32 / sizeof(typename From::value_type), 7) + 1>>;
   From from;
   To to;
   std::int64_t count;

@@ -10,7 +10,7 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 
 template <class Exec, int Threads, class Body>
 struct EachIndexKernel {
-  using Plan = Kohort::Plan<Exec, Shape<Threads, 1>>;
+  using Plan = KernelPlan<Exec, Shape<Threads, 1>>;
   Body body;
   std::int64_t count;
 

@@ -4,8 +4,8 @@
 // What the GPU kernels of whole-View algorithms have in common: their scratch, and their launch.
 
 #include <Kohort/device/launch/context.hpp>
+#include <Kohort/device/launch/kernel_plan.hpp>
 #include <Kohort/impl/cursor.hpp>
-#include <Kohort/plan.hpp>
 #include <Kohort/tile/impl/subgroup_totals.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
@@ -66,6 +66,15 @@ KOHORT_IMPL_FUNCTION bool holds_in_team(const Team& team, bool own) {
              .all.value() != 0;
 }
 
+/// The largest of the threads' numbers. It uses scratch as `holds_in_team` does.
+template <class Team>
+KOHORT_IMPL_FUNCTION int most_in_team(const Team& team, int own) {
+  const auto group = team.subgroup();
+  return combine_subgroups<true>(team, reduce(group, own, Max{}), group.elect(), Team::subgroups,
+                                 Max{})
+      .all.value();
+}
+
 /// One of `threads` starts to bring its lines of a span into the cache that all teams share.
 template <class Backend, class Source>
 KOHORT_IMPL_FUNCTION void prefetch_lines([[maybe_unused]] const Source& source,
@@ -92,8 +101,13 @@ void launch_teams(const Context<Exec>& context, const char* step, std::int64_t t
   static_assert(BackendFor<Exec>::architecture.holds(Plan::threads, Plan::scratch_size(0)),
                 "Kohort: this GPU's teams have no room for items of this size");
   if (teams == 0) return;
-  BackendFor<Exec>::launch(context.label(step), Plan::league_policy(context.exec, teams, arrays...),
-                           kernel);
+  if constexpr (requires { Plan::is_direct; }) {
+    Plan::launch(
+        context.exec, [&] { return context.label(step); }, teams, kernel, arrays...);
+  } else {
+    BackendFor<Exec>::launch(context.label(step),
+                             Plan::league_policy(context.exec, teams, arrays...), kernel);
+  }
 }
 
 /// As many teams as the multiprocessors have threads for.
