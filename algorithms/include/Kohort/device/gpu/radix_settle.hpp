@@ -19,7 +19,7 @@ struct SettleKernel {
   using Backend = BackendFor<Exec>;
   using Key = typename Data::Key;
   using Bits = RadixBits<Key>;
-  using Mask = typename Backend::Mask;
+  using Mask = std::conditional_t<(Backend::width > 32), std::uint64_t, std::uint32_t>;
   static constexpr int width = Backend::width;
   static constexpr int threads = 256;
   static constexpr int window = 1 << settle_position_bits;
