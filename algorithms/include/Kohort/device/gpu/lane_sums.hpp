@@ -47,16 +47,11 @@ KOHORT_IMPL_FUNCTION Partial<T, Op> sum_in_lanes(const Group& group, int lanes,
     for (int first = lane; first < count; first += batch * lanes) add_batch(sum, first, lanes);
     return across(sum.value(), count);
   } else {
-    // Longer runs in each lane coalesce worse, which only matters over several turns.
-    const int doubles = count > batch * lanes && count <= 2 * batch * lanes ? 1 : 0;
     KOHORT_IMPL_NO_UNROLL
-    for (int first = 0; group.any(first < count); first += batch * lanes << doubles) {
+    for (int first = 0; group.any(first < count); first += batch * lanes) {
       Sum own;
-      KOHORT_IMPL_NO_UNROLL
-      for (int turn = 0; turn <= doubles; ++turn)
-        add_batch(own, first + ((lane << doubles) + turn) * batch, 1);
-      const int batches = divide_up(larger(count - first, 0), batch);
-      sum.add(across(own.value(), (batches + doubles) >> doubles), op);
+      add_batch(own, first + lane * batch, 1);
+      sum.add(across(own.value(), divide_up(larger(count - first, 0), batch)), op);
     }
     return KOHORT_IMPL_CAPTURED(sum);
   }

@@ -37,7 +37,8 @@ struct CountBundlesKernel {
   struct Shared {
     int counts[Sweep::digits];
   };
-  using Plan = KernelPlan<Exec, Shape<Sweep::Plan::threads, Sweep::items>, SharedStep<Shared>>;
+  /// Launched directly it takes more registers, and the bundles no longer all run at once.
+  using Plan = Kohort::Plan<Exec, Shape<Sweep::Plan::threads, Sweep::items>, SharedStep<Shared>>;
   Sweep sweep;
 
   KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {

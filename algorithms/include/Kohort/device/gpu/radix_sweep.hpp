@@ -73,8 +73,13 @@ struct SweepKernel {
     std::int64_t shifts[digits];
     std::int64_t tile;
   };
-  using Plan = KernelPlan<Exec, Shape<Tiles::threads, items>, SharedStep<Shared>,
-                          ResidentTeams<Tiles::teams>>;
+  using Threads = Shape<Tiles::threads, items>;
+  using Resident = ResidentTeams<Tiles::teams>;
+  /// The longest tiles leave no register to spare. Launched directly they spill more, and on an
+  /// H200 take 5% longer.
+  using Plan = std::conditional_t<Tiles::item_bytes == 4 && !Short,
+                                  Kohort::Plan<Exec, Threads, SharedStep<Shared>, Resident>,
+                                  KernelPlan<Exec, Threads, SharedStep<Shared>, Resident>>;
 
   Origin origin;
   Data data;
