@@ -156,9 +156,9 @@ TEST(WholeRowSums, AreFormedInTheOutputsType) {
 // as many as a team checks. Few rows get their own subgroups, by their mean, which items outside
 // raise.
 TEST(WholeRowSums, TakeRowsOfAnyLength) {
-  std::vector<std::pair<int, int>> shapes{{4096, 2},  {4097, 2},  {9, 256},   {3, 9000},
-                                          {1024, 3},  {1025, 3},  {1025, 16}, {1, 16384},
-                                          {1, 16385}, {1100, 130}};
+  std::vector<std::pair<int, int>> shapes{{4096, 2},  {4097, 2},  {9, 256},   {9, 257},  {512, 3},
+                                          {513, 3},   {3, 9000},  {1024, 3},  {1025, 3}, {1025, 16},
+                                          {1, 16384}, {1, 16385}, {1100, 130}};
   for (int length = 1; length < 400; length = length * 3 / 2 + 1) shapes.emplace_back(70, length);
   shapes.emplace_back(3, long_length(2, 10000));
   Kohort::Workspace workspace(busy_instance());
