@@ -40,13 +40,17 @@ TEST(WholeSortInBadOrder, KeepsEveryPairWhicheverLevelOfRanksFails) {
 }
 
 TEST(WholeSortInBadOrder, KeepsEachRowsPairsInTheRow) {
+  int turn = random_int(0, 1);
   for (const unsigned period : bad_periods) {
     const int count = long_length(64, 30000);
-    auto offsets = mixed_offsets(0, count / 2);
-    offsets.push_back(count);
+    // Few rows get a team each.
+    const bool are_few = turn++ % 2 == 0;
+    auto offsets = are_few ? std::vector{0, 40, 900, count / 2} : mixed_offsets(0, count / 2);
+    offsets.resize(offsets.size() + (are_few ? 1 : 2200), count);
     const BadSort sort(count, period);
-    Kohort::segmented_sort_by_key(busy_instance(), Input<int>(offsets).view(), sort.keys(),
-                                  sort.values(), sort.compare());
+    Kohort::segmented_sort_by_key(are_few ? wide_instance() : busy_instance(),
+                                  Input<int>(offsets).view(), sort.keys(), sort.values(),
+                                  sort.compare());
     ASSERT_TRUE(sort.kept_pairs()) << period;
     const auto origins = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), sort.values());
     for (std::size_t row = 0; row + 1 < offsets.size(); ++row) {

@@ -158,11 +158,13 @@ TEST(MultiPass, SortsStablyByRadix) {
 TEST(MultiPass, SortsLongRows) {
   auto items = marked_items<Word>(long_length(64, 30000));
   const int length = static_cast<int>(items.size());
-  for (const std::vector<int>& offsets :
-       {std::vector{0, length}, std::vector{3, 9, 5000, length - 1}}) {
+  const std::vector few{3, 9, 5000, length - 1};
+  auto many = few;
+  many.resize(2200, length);
+  for (const std::vector<int>& offsets : {std::vector{0, length}, few, many}) {
     const Output<Word> own(items);
-    Kohort::segmented_sort(busy_instance<Space>(), Input<int>(offsets).view(), own.view(),
-                           Coarse{});
+    Kohort::segmented_sort(offsets == few ? wide_instance<Space>() : busy_instance<Space>(),
+                           Input<int>(offsets).view(), own.view(), Coarse{});
     auto rows = items;
     for (std::size_t i = 1; i < offsets.size(); ++i)
       std::stable_sort(rows.begin() + offsets[i - 1], rows.begin() + offsets[i], Coarse{});

@@ -34,7 +34,7 @@ class EachRow {
     int each;
   };
 
-  /// The rows share as many threads as a large device runs at once, and no thread gets over
+  /// The rows share as many threads as a large device runs at once, and a thread may get
   /// `thread_bytes`. Many short rows need less than a subgroup each.
   EachRow(std::int64_t rows, std::int64_t count, int thread_bytes) {
     if (!takes_sums || rows > few_rows || (rows > few_rows / 4 && count < 16 * rows)) return;
@@ -45,7 +45,9 @@ class EachRow {
         larger(count / rows / 2, count <= most * items ? divide_up(count, items) : 0);
     int lanes = width;
     while (lanes < smaller<std::int64_t>(wanted, most)) lanes *= 2;
-    m_longest = lanes * items;
+    // Rows that fill the device take as long as their reading does, so they may be longer.
+    m_longest =
+        larger(lanes * items, rows < 256 ? 0 : clamp_count(count / rows * 2, 4 * lanes * items));
     m_log2_parts = highest_bit(static_cast<unsigned>(lanes / width));
     if (count <= rows * m_longest) m_teams = divide_up(static_cast<int>(rows), Threads / lanes);
   }

@@ -106,12 +106,26 @@ struct RowMerges {
   }
 };
 
+/// The team's tiles may be longer than the job's.
+template <class Team, class Merges>
+KOHORT_IMPL_FUNCTION void sort_row_tile(const Team& team, const Merges& job, const RowTile& tile) {
+  const std::int64_t first = tile.index * Merges::Tiles::size;
+  const Span span{first, clamp_count(tile.row_length - first, Merges::Tiles::size)};
+  const auto from = job.data + tile.row_first;
+  const auto to = (job.in_spare(tile) ? job.spare : job.data) + tile.row_first;
+  const auto fetch = [&](const auto& items) { return load<Blocked, Transpose>(team, items, span); };
+  auto keys = fetch(from.keys);
+  auto values = if_values(from.values, fetch);
+  merge_sort_tiles(team, keys, values, job.compare);
+  store<Transpose>(team, keys, to.keys, span);
+  if constexpr (has_values<typename Merges::Value>) store<Transpose>(team, values, to.values, span);
+}
+
 template <class Exec, class Merges>
 struct SortRowTilesKernel {
-  using Key = typename Merges::Key;
-  using Value = typename Merges::Value;
   using Tiles = typename Merges::Tiles;
-  using Plan = KernelPlan<Exec, Shape<Tiles::threads, Tiles::items>, MergeSort<Key, Value>>;
+  using Plan = KernelPlan<Exec, Shape<Tiles::threads, Tiles::items>,
+                          MergeSort<typename Merges::Key, typename Merges::Value>>;
   Merges job;
 
   KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
@@ -119,19 +133,8 @@ struct SortRowTilesKernel {
     KOHORT_IMPL_NO_UNROLL
     for (std::int64_t task = member.league_rank(); task < job.rows.tiles();
          task += member.league_size()) {
-      const RowTile tile = job.rows[task];
-      const Span span = team.span(tile.row_length, tile.index);
       if (Merges::may_tear && team.rank() == 0) job.seams[task] = {UINT64_MAX, UINT64_MAX};
-      const auto from = job.data + tile.row_first;
-      const auto to = (job.in_spare(tile) ? job.spare : job.data) + tile.row_first;
-      const auto fetch = [&](const auto& items) {
-        return load<Blocked, Transpose>(team, items, span);
-      };
-      auto keys = fetch(from.keys);
-      auto values = if_values(from.values, fetch);
-      merge_sort_tiles(team, keys, values, job.compare);
-      store<Transpose>(team, keys, to.keys, span);
-      if constexpr (has_values<Value>) store<Transpose>(team, values, to.values, span);
+      sort_row_tile(team, job, job.rows[task]);
     }
   }
 };

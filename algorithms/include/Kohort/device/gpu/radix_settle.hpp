@@ -18,6 +18,7 @@ template <class Exec, class Order, class Data, class Passes>
 struct SettleKernel {
   using Backend = BackendFor<Exec>;
   using Key = typename Data::Key;
+  using Value = typename Data::Value;
   using Bits = RadixBits<Key>;
   using Mask = std::conditional_t<(Backend::width > 32), std::uint64_t, std::uint32_t>;
   static constexpr int width = Backend::width;
@@ -26,6 +27,8 @@ struct SettleKernel {
   /// Windows overlap, so that few runs of a team's own keys reach beyond its window.
   static constexpr int margin = 32;
   static constexpr int own_items = window - 2 * margin;
+  /// Read as they move, values would each wait for the store before.
+  static constexpr bool holds_values = has_values<Value> && sizeof(Value) <= 8;
   struct Shared {
     Bits probes[window];
     /// The positions at which a run begins.
@@ -48,7 +51,7 @@ struct SettleKernel {
       const Span own{first, clamp_count(count - first, own_items)};
       if (unsettled == 0) {
         if constexpr (moves_keys<Data>) copy(team, own, spare.keys, home.keys);
-        if constexpr (has_values<typename Data::Value>) copy(team, own, spare.values, home.values);
+        if constexpr (has_values<Value>) copy(team, own, spare.values, home.values);
       } else if constexpr (Passes::most > 2) {
         settle(team, own, unsettled);
       }
@@ -74,7 +77,13 @@ struct SettleKernel {
     // Beyond the last key, the window has it again, as runs of one.
     typename Team::template tile_type<Key, Striped> keys(Backend::unhoisted(team.rank()), window);
     for_each_index(keys, [&](int i) { keys[i] = from.keys[smaller(keys.position(i), last)]; });
-    prefetch_items(team, spare.values, own);
+    UninitializedArray<std::conditional_t<holds_values, Value, int>, Plan::items> values;
+    if constexpr (holds_values) {
+      for_each_index(
+          keys, [&](int i) { values.value[i] = from.values[smaller(keys.position(i), last)]; });
+    } else {
+      prefetch_items(team, spare.values, own);
+    }
     unsigned heads = 0;
     for_each_index(keys, [&](int i) {
       const int at = keys.position(i);
@@ -95,7 +104,11 @@ struct SettleKernel {
       if (at < skipped || at >= skipped + own.count) return;
       const std::int64_t place = offset + place_of(shared, at, offset, unsettled);
       if constexpr (moves_keys<Data>) home.keys[place] = keys[i];
-      if constexpr (has_values<typename Data::Value>) home.values[place] = from.values[at];
+      if constexpr (holds_values) {
+        home.values[place] = values.value[i];
+      } else if constexpr (has_values<Value>) {
+        home.values[place] = from.values[at];
+      }
     });
   }
 

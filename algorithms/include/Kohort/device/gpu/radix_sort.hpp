@@ -77,7 +77,7 @@ class GpuRadixSweeps {
   /// The passes that settling must save. It takes as long as a pass of short items on a busy
   /// device.
   int least_saved() const {
-    return Data::bytes > 8 || m_count <= 4 * std::int64_t{m_context.exec.concurrency()} ? 1 : 2;
+    return Data::bytes >= 8 || m_count <= 4 * std::int64_t{m_context.exec.concurrency()} ? 1 : 2;
   }
 
   /// The bundles fill the device once, and their counts fit an int.

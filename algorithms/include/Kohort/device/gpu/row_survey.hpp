@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-// A check of many rows that also tells the next kernel whether all of them are tiny.
+// A check of many rows that also tells the next kernel whether none is far above their mean.
 
 #include <Kohort/device/gpu/few_rows.hpp>
 
@@ -10,17 +10,16 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 template <class Exec>
 struct RowSurvey {
   using Backend = BackendFor<Exec>;
-  /// Up to this length, and this mean, a row is quickest in one thread.
-  static constexpr int tiny_length = 32;
-  static constexpr int tiny_mean = 8;
   static constexpr int threads = 256;
   static constexpr std::int64_t team_rows = std::int64_t{8} * threads;
   static_assert(team_rows <= few_rows);
   static constexpr int most_teams = 1024;
   /// None where the rows are so few that the next kernel checks them.
   int teams;
-  /// Whether each team's rows are tiny.
+  /// Whether each team's rows are alike: none has more than `limit` items.
   int* verdicts;
+  /// Zero if the rows are too long to be left whole.
+  int limit;
 
   template <class Offsets>
   struct Kernel {
@@ -28,21 +27,22 @@ struct RowSurvey {
         KernelPlan<Exec, Shape<threads, 1>, SharedStep<SubgroupSlots<Backend, threads, int>>>;
     Offsets rows;
     int* verdicts;
+    int limit;
 
     KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
       const auto team = Plan::team(member);
-      bool are_tiny = true;
+      bool are_alike = true;
       KOHORT_IMPL_NO_UNROLL
       for (std::int64_t first = member.league_rank() * team_rows; first < rows.rows;
            first += member.league_size() * team_rows) {
         // The last batch overlaps the one before it, so that all are full.
-        are_tiny &= check_own(smaller(first, rows.rows - team_rows) + team.rank());
+        are_alike &= check_own(smaller(first, rows.rows - team_rows) + team.rank());
       }
-      const bool verdict = holds_in_team(team, are_tiny);
+      const bool verdict = holds_in_team(team, are_alike);
       if (team.rank() == 0) verdicts[member.league_rank()] = verdict ? 1 : 0;
     }
 
-    /// Returns whether the thread's rows are tiny. In 64 bits the tests would outlast the loads of
+    /// Returns whether the thread's rows are alike. In 64 bits the tests would outlast the loads of
     /// narrower offsets.
     KOHORT_IMPL_FUNCTION bool check_own(std::int64_t first) const {
       using Given = decltype(+read<Backend>(rows.offsets, 0));
@@ -66,28 +66,31 @@ struct RowSurvey {
         KOHORT_IMPL_NO_UNROLL
         for (int row = 0; row < team_rows; row += threads) rows(first + row);
       }
-      return longest <= tiny_length;
+      return longest <= static_cast<Length>(limit);
     }
   };
 
-  RowSurvey(Arena& arena, std::int64_t rows)
+  RowSurvey(Arena& arena, std::int64_t rows, std::int64_t count)
       : teams(rows <= few_rows ? 0 : clamp_count(divide_up(rows, team_rows), most_teams)),
-        verdicts(arena.take<int>(teams)) {}
+        verdicts(arena.take<int>(teams)),
+        limit(teams == 0 || count / rows > 128 * Backend::width
+                  ? 0
+                  : larger(static_cast<int>(count / rows) * 2, 32)) {}
 
   template <class Offsets>
   void run(const Context<Exec>& context, const Offsets& rows) const {
-    launch_teams(context, "rows", teams, Kernel<Offsets>{rows, verdicts});
+    launch_teams(context, "rows", teams, Kernel<Offsets>{rows, verdicts, limit});
   }
 
   /// For a later kernel. It uses scratch as `holds_in_team` does.
-  template <class Team, class Offsets>
-  KOHORT_IMPL_FUNCTION bool found_tiny(const Team& team, const Offsets& rows) const {
-    if (teams == 0 || rows.count > tiny_mean * rows.rows) return false;
-    bool are_tiny = true;
+  template <class Team>
+  KOHORT_IMPL_FUNCTION bool found_alike(const Team& team) const {
+    if (limit == 0) return false;
+    bool are_alike = true;
     KOHORT_IMPL_UNROLL
     for (int first = 0; first < most_teams; first += Team::threads)
-      are_tiny &= verdicts[smaller(first + team.rank(), teams - 1)] != 0;
-    return holds_in_team(team, are_tiny);
+      are_alike &= verdicts[smaller(first + team.rank(), teams - 1)] != 0;
+    return holds_in_team(team, are_alike);
   }
 };
 

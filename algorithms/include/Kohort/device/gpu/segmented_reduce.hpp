@@ -4,8 +4,8 @@
 // The segmented reduction on GPUs. Each subgroup has an equal share of the path, and reduces the
 // rows that begin in it, with more lanes to a row the longer its neighbours are. A row of several
 // shares is cut into pieces, and the last subgroup to finish one combines them. None waits for
-// another. If all rows are tiny, the threads take them in turn instead, and a few rows of moderate
-// length each get the same number of subgroups.
+// another. If many rows are alike, they are taken in turn instead, each by the same few lanes, and
+// a few rows of moderate length each get the same number of subgroups.
 
 #include <Kohort/device/gpu/each_row.hpp>
 #include <Kohort/device/gpu/row_survey.hpp>
@@ -50,6 +50,8 @@ class GpuSegmentedReduce {
     Shares shares;
     FewRows each_row;
     RowSurvey<Exec> survey;
+    /// For each of many rows that are alike.
+    int log2_lanes_each;
     Source source;
     Destination destination;
     T initial;
@@ -67,7 +69,11 @@ class GpuSegmentedReduce {
         }
       }
       if (!rows_are_valid(team, rows)) return;
-      if (survey.found_tiny(team, rows)) return reduce_tiny_rows(team);
+      if (survey.found_alike(team)) {
+        // With a constant, the loop over tiny rows takes far fewer steps.
+        return log2_lanes_each == 0 ? reduce_in_turn(team, 0)
+                                    : reduce_in_turn(team, log2_lanes_each);
+      }
       const int share = member.league_rank() * team.subgroups + group.id();
       if (share >= shares.count) return;
       const std::int64_t first = search_together(group, 0, rows.rows, [&](std::int64_t row) {
@@ -95,23 +101,24 @@ class GpuSegmentedReduce {
 
     /// This needs no search, and the device reads memory in order.
     template <class Team>
-    KOHORT_IMPL_FUNCTION void reduce_tiny_rows(const Team& team) const {
-      const std::int64_t step = std::int64_t{team.member().league_size()} * threads;
+    KOHORT_IMPL_FUNCTION void reduce_in_turn(const Team& team, int log2_lanes) const {
+      const std::int64_t step = std::int64_t{team.member().league_size()} * threads >> log2_lanes;
       // The next row's offsets stay in their own type, as widening them would wait for the load.
       const auto offset = [&](std::int64_t row) {
         return read<Backend>(rows.offsets, smaller(row, rows.rows));
       };
-      std::int64_t row = std::int64_t{team.member().league_rank()} * threads + team.rank();
+      std::int64_t row =
+          (std::int64_t{team.member().league_rank()} * threads + team.rank()) >> log2_lanes;
       auto begin = offset(row);
       auto end = offset(row + 1);
       KOHORT_IMPL_NO_UNROLL
-      for (; row - team.rank() < rows.rows; row += step) {
+      for (; row - (team.rank() >> log2_lanes) < rows.rows; row += step) {
         const auto items = source + static_cast<std::int64_t>(begin);
         const auto length = static_cast<int>(end - begin);
         begin = offset(row + step);
         end = offset(row + step + 1);
-        const Sum sum = sum_in_lanes<T>(team.subgroup(), 1, items, length, op);
-        if (row < rows.rows) deliver(row, sum);
+        const Sum sum = sum_in_lanes<T>(team.subgroup(), 1 << log2_lanes, items, length, op);
+        if (row < rows.rows && team.rank() % (1U << log2_lanes) == 0) deliver(row, sum);
       }
     }
 
@@ -199,7 +206,7 @@ class GpuSegmentedReduce {
 
   GpuSegmentedReduce(const Context<Exec>& context, Arena& arena, std::int64_t rows,
                      std::int64_t count)
-      : m_context(context), m_survey(arena, rows) {
+      : m_context(context), m_survey(arena, rows, count) {
     m_shares.steps = steps_each(rows, rows + count);
     m_shares.count = static_cast<int>(divide_up(rows + count, m_shares.steps));
     // Longer shares save no memory, or fewer rows would need more of it.
@@ -215,10 +222,19 @@ class GpuSegmentedReduce {
     const FewRows each_row(rows.rows, rows.count, 512);
     if (!fits_zeros()) set_to_zero(m_context, m_shares.done, m_shares.count);
     m_survey.run(m_context, rows);
-    launch_teams(m_context, "reduce",
-                 larger(divide_up(m_shares.count, threads / width), each_row.teams()),
-                 Kernel<Offsets, Source, Destination>{rows, m_shares, each_row, m_survey, source,
-                                                      destination, initial, op});
+    // A lane gets one or two batches of a mean row's loads.
+    const std::uint64_t batches = rows.count / rows.rows / (sizeof(T) <= 8 ? 8 : 4);
+    const int log2_lanes = smaller(highest_bit(batches | 1U), highest_bit(unsigned{width}));
+    // Unless rows are tiny, a team gets few of them. More teams then even out their loads.
+    const std::int64_t in_turn = m_survey.limit == 0 || log2_lanes == 0
+                                     ? 0
+                                     : smaller(divide_up(rows.rows << log2_lanes, threads),
+                                               2 * teams_that_fill(m_context, threads));
+    const int teams = larger(divide_up(m_shares.count, threads / width), each_row.teams());
+    launch_teams(
+        m_context, "reduce", larger<std::int64_t>(teams, in_turn),
+        Kernel<Offsets, Source, Destination>{rows, m_shares, each_row, m_survey, log2_lanes, source,
+                                             destination, initial, op});
   }
 
  private:
