@@ -127,6 +127,31 @@ TEST(WholeRowSort, OrdersKeysThatTieInTheirHighestBits) {
   }
 }
 
+// A tile of reals is sorted as integers unless it has a -0, as only the second row does.
+TEST(WholeRowSort, OrdersLongRowsOfReals) {
+  auto keys = converted<double>(random_ints(9000, -40, 40));
+  for (int i = 0; i < 9000; i += 97) keys[i] = i % 2 == 0 ? -HUGE_VAL : 0x1p-1070;
+  for (int i = 4000; i < 4100; i += 3) keys[i] = -0.0;
+  std::vector<int> offsets{0, 4000, 4700, 9000};
+  expect_sorted_rows<int>(wide_instance(), offsets, keys, Kohort::Less{});
+  offsets.resize(4200, 9000);
+  expect_sorted_rows<int>(busy_instance(), offsets, keys, Kohort::Less{});
+}
+
+TEST(WholeRowSort, GivesNansAPlaceInLongRows) {
+  const float nan = std::nanf("");
+  auto keys = converted<float>(random_ints(700, -40, 40));
+  auto expected = keys;
+  std::sort(expected.begin(), expected.end(), std::greater<>());
+  expected.insert(expected.begin(), nan);
+  expected.push_back(-nan);
+  keys.insert(keys.begin() + 99, {-nan, nan});
+  const Output<float> own(keys);
+  Kohort::segmented_sort(wide_instance(), Input<int>({0, 702}).view(), own.view(),
+                         Kohort::Greater{});
+  EXPECT_TRUE(same(own.read(), expected));
+}
+
 TEST(WholeRowSort, SortsStridedNumbers) {
   const auto offsets = rows_of_each_class();
   const auto both = converted<float>(random_ints(2 * offsets.back(), -99999, 99999));

@@ -79,6 +79,25 @@ KOHORT_IMPL_FUNCTION RadixBits<Key> ordered_bits(Key key) {
   return std::is_same_v<Order, Descending> ? ~bits : bits;
 }
 
+/// The key with these `ordered_bits`. Of the two zeros it is +0.
+template <class Order, class Key>
+KOHORT_IMPL_FUNCTION Key key_with_bits(RadixBits<Key> bits) {
+  using Bits = RadixBits<Key>;
+  constexpr Bits sign = Bits{1} << (8 * sizeof(Key) - 1);
+  if constexpr (std::is_same_v<Order, Descending>) bits = ~bits;
+  if constexpr (KeyTraits<Key>::is_real) {
+    return Kokkos::bit_cast<Key>((bits & sign) != 0 ? bits ^ sign : 0 - bits);
+  } else {
+    return static_cast<Key>((bits ^ (std::is_signed_v<Key> ? sign : 0)) &
+                            low_bits<Bits>(8 * sizeof(Key)));
+  }
+}
+
+template <class Real>
+KOHORT_IMPL_FUNCTION bool is_minus_zero(Real key) {
+  return Kokkos::bit_cast<RadixBits<Real>>(key) == RadixBits<Real>{1} << (8 * sizeof(Real) - 1);
+}
+
 /// An unsigned integer that compares as the key sorts, in all its bits.
 template <class Order, class Key>
 KOHORT_IMPL_FUNCTION RadixBits<Key> comparable_bits(Key key) {

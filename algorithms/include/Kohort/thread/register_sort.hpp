@@ -89,11 +89,9 @@ KOHORT_IMPL_FUNCTION void sort_within_threads(Keys& keys, Values& values, const 
                 !has_values<Values> && Keys::items >= 8 && Keys::items <= 64) {
     bool has_minus_zero = false;
     if constexpr (Traits::is_real) {
-      using Bits = RadixBits<Key>;
       KOHORT_IMPL_UNROLL
       for (int i = 0; i < Keys::items; ++i)
-        has_minus_zero |=
-            keys.valid(i) && Kokkos::bit_cast<Bits>(keys[i]) == Bits{1} << (8 * sizeof(Key) - 1);
+        has_minus_zero |= keys.valid(i) && is_minus_zero(keys[i]);
     }
     if (!has_minus_zero) return batcher_sort(keys, compare, BatcherSteps<Keys::items>{});
     KOHORT_IMPL_NO_UNROLL

@@ -43,8 +43,23 @@ KOHORT_IMPL_FUNCTION Partial<T, Op> sum_in_lanes(const Group& group, int lanes,
 
   Sum sum;
   if constexpr (is_commutative<Op, T>) {
+    int first = lane;
+    if constexpr (largest<sizeof(Item), sizeof(T)> <= 8) {
+      // A long stretch waits for memory unless more is under way. The order stays the same.
+      constexpr int deep = sizeof(Item) <= 2 ? 32 : (sizeof(Item) <= 4 ? 16 : 8);
+      KOHORT_IMPL_NO_UNROLL
+      for (; lanes == Group::width && count - first > (deep - 1) * Group::width;
+           first += deep * Group::width) {
+        UninitializedArray<Item, deep> items;
+        KOHORT_IMPL_UNROLL
+        for (int i = 0; i < deep; ++i)
+          items.value[i] = read<Backend>(source + first, i * Group::width);
+        KOHORT_IMPL_UNROLL
+        for (int i = 0; i < deep; ++i) sum.add(static_cast<T>(items.value[i]), op);
+      }
+    }
     KOHORT_IMPL_NO_UNROLL
-    for (int first = lane; first < count; first += batch * lanes) add_batch(sum, first, lanes);
+    for (; first < count; first += batch * lanes) add_batch(sum, first, lanes);
     return across(sum.value(), count);
   } else {
     KOHORT_IMPL_NO_UNROLL

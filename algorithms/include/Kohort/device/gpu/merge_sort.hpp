@@ -106,6 +106,29 @@ struct RowMerges {
   }
 };
 
+template <class Team, class Keys, class Values, class Compare>
+KOHORT_IMPL_FUNCTION void sort_loaded(const Team& team, Keys& keys, Values& values,
+                                      const Compare& compare) {
+  merge_sort_tiles(team, keys, values, compare);
+}
+
+/// Reals become integers once, and not in each comparison, unless one is -0: no integer keeps that.
+template <class Team, class Keys, class Values, class Order>
+KOHORT_IMPL_FUNCTION void sort_loaded(const Team& team, Keys& keys, Values& values,
+                                      const ByOrderedBits<Order>& compare) {
+  using Key = typename Keys::value_type;
+  bool has_minus_zero = false;
+  for_each_index(keys, [&](int i) { has_minus_zero |= is_minus_zero(keys[i]); });
+  team.barrier();
+  if (!holds_in_team(team, !has_minus_zero)) return merge_sort_tiles(team, keys, values, compare);
+  auto bits = keys.template like<RadixBits<Key>>();
+  KOHORT_IMPL_UNROLL
+  for (int i = 0; i < Keys::items; ++i) bits[i] = ordered_bits<Order>(keys[i]);
+  merge_sort_tiles(team, bits, values, Less{});
+  KOHORT_IMPL_UNROLL
+  for (int i = 0; i < Keys::items; ++i) keys[i] = key_with_bits<Order, Key>(bits[i]);
+}
+
 /// The team's tiles may be longer than the job's.
 template <class Team, class Merges>
 KOHORT_IMPL_FUNCTION void sort_row_tile(const Team& team, const Merges& job, const RowTile& tile) {
@@ -116,7 +139,7 @@ KOHORT_IMPL_FUNCTION void sort_row_tile(const Team& team, const Merges& job, con
   const auto fetch = [&](const auto& items) { return load<Blocked, Transpose>(team, items, span); };
   auto keys = fetch(from.keys);
   auto values = if_values(from.values, fetch);
-  merge_sort_tiles(team, keys, values, job.compare);
+  sort_loaded(team, keys, values, job.compare);
   store<Transpose>(team, keys, to.keys, span);
   if constexpr (has_values<typename Merges::Value>) store<Transpose>(team, values, to.values, span);
 }

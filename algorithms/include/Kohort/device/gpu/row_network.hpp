@@ -33,10 +33,9 @@ struct RowNetwork {
   KOHORT_IMPL_FUNCTION bool sort(bool hard) const {
     if constexpr (KeyTraits<Key>::is_integer && sizeof(Key) <= 4 &&
                   !has_values<typename Data::Value>) {
-      // An integer's probe differs from it by a fixed set of bits.
       sort_words([&](int, int place) { return probe(within(place)); });
       each_place([&](int, int place) {
-        const auto key = static_cast<Key>(sorted_word(place) ^ comparable_bits<Order>(Key(0)));
+        const Key key = key_with_bits<Order, Key>(sorted_word(place));
         if (place < length) row.keys[place] = key;
       });
       return false;

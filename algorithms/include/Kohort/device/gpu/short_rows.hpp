@@ -143,9 +143,9 @@ struct ShortRowsKernel {
     };
     const auto fetch = [](const auto& mine, int i) { return read<Backend>(mine, position(0, i)); };
     if constexpr (by_bits && KeyTraits<Key>::is_integer) {
-      // An integer's probe differs from it by a fixed set of bits.
-      move(own.keys,
-           [&](const auto&, int i) { return static_cast<Key>(keys.value[i] ^ probe_of(Key(0))); });
+      move(own.keys, [&](const auto&, int i) {
+        return key_with_bits<RadixOrderOf<Compare>, Key>(keys.value[i]);
+      });
     } else {
       move(own.keys, fetch);
     }
