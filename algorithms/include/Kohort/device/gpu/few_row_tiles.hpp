@@ -14,12 +14,17 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 template <class Exec, class Merges>
 struct FewRowTilesKernel {
   using Tiles = typename Merges::Tiles;
+  template <int Threads, int Items>
+  using PlanOf = KernelPlan<Exec, Shape<Threads, Items>,
+                            MergeSort<typename Merges::Key, typename Merges::Value>,
+                            SharedStep<SubgroupSlots<BackendFor<Exec>, Threads, int>>>;
   /// The device has threads to spare, and fewer items to each shorten the merges.
-  static constexpr int spread = Tiles::items >= 7 ? 2 : 1;
-  static constexpr int threads = Tiles::threads * spread;
-  using Plan = KernelPlan<Exec, Shape<threads, divide_up(Tiles::items, spread) | 1>,
-                          MergeSort<typename Merges::Key, typename Merges::Value>,
-                          SharedStep<SubgroupSlots<BackendFor<Exec>, threads, int>>>;
+  using Spread = PlanOf<2 * Tiles::threads, divide_up(Tiles::items, 2) | 1>;
+  using Plan =
+      std::conditional_t<Tiles::items >= 7 && BackendFor<Exec>::architecture.holds(
+                                                  Spread::threads, Spread::scratch_size(0)),
+                         Spread, PlanOf<Tiles::threads, Tiles::items>>;
+  static constexpr int threads = Plan::threads;
   Merges job;
 
   static std::int64_t teams(std::int64_t rows, std::int64_t count) {
