@@ -180,8 +180,17 @@ TEST(WholeBin, TakesEachMethodOfAGpu) {
     }
     expect_binned(busy_instance(), random_ints(sampled - 1, 0, bins - 1), bins);
   }
-  for (const int length : {1900, 2100, 4096, 4097})
+}
+
+// The keys and bins of one launch, and more of either.
+TEST(WholeBin, RanksAShortView) {
+  for (const int length : {3100, 3300, 6144, 6145})
     expect_binned(wide_instance(), random_ints(length, 0, 99), 100);
+  for (const int bins : {1, 255, 256, 257, 20000, 4 * wide_instance().concurrency()}) {
+    auto keys = random_ints(700, 0, bins - 1);
+    keys[9] = bins - 1;
+    expect_binned(wide_instance(), keys, bins);
+  }
 }
 
 TEST(WholeBin, MakesDoWithOneCopyOfTheData) {

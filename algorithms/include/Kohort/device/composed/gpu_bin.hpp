@@ -6,7 +6,7 @@
 // which.
 
 #include <Kohort/common/seams.hpp>
-#include <Kohort/device/composed/radix_bin.hpp>
+#include <Kohort/device/composed/rank_bin.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
