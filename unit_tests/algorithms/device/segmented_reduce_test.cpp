@@ -104,6 +104,36 @@ TEST(WholeRowSums, ShareOutFewRowsIfOneIsLong) {
   }
 }
 
+// Rows begin and end on both sides of each distance from a share's edge that gets a piece of its
+// own. Items outside the rows make the 4,096 shares that long.
+TEST(WholeRowSums, CutRowsAtTheEdgesOfLongShares) {
+  constexpr int share = 2100;
+  const int reaches[] = {1, 1024, 1025, 2048, 2049, share, 3 * share + 7};
+  std::vector<int> offsets{0};
+  for (const int before : reaches) {
+    for (const int after : reaches) {
+      const auto row = static_cast<int>(offsets.size());
+      const int edge = ((offsets.back() + row + before) / share + 1) * share - row;
+      offsets.insert(offsets.end(), {edge - before, edge + after});
+    }
+  }
+  auto items = random_items<std::uint64_t>(offsets.back());
+  std::vector<std::uint64_t> expected;
+  for (std::size_t row = 1; row < offsets.size(); ++row) {
+    expected.push_back(std::accumulate(items.begin() + offsets[row - 1],
+                                       items.begin() + offsets[row], items[0], Compose{}));
+  }
+  items.resize(4096 * share - expected.size());
+  const Input<std::uint64_t> in(items);
+  Kohort::Workspace workspace(busy_instance());
+  for (int call = 0; call < 2; ++call) {
+    const Output<std::uint64_t> out(expected.size());
+    Kohort::segmented_reduce(workspace, Input<int>(offsets).view(), in.view(), out.view(), items[0],
+                             Compose{});
+    EXPECT_TRUE(same(out.read(), expected));
+  }
+}
+
 // One of many rows is as long as those that are alike may be, or longer. Items outside the rows
 // raise their mean.
 TEST(WholeRowSums, TakeRowsThatAreAlikeInTurn) {

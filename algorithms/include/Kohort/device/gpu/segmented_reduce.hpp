@@ -2,10 +2,10 @@
 #pragma once
 
 // The segmented reduction on GPUs. Each subgroup has an equal share of the path, and reduces the
-// rows that begin in it, with more lanes to a row the longer its neighbours are. A row of several
-// shares is cut into pieces, and the last subgroup to finish one combines them. None waits for
-// another. If many rows are alike, they are taken in turn instead, each by the same few lanes, and
-// a few rows of moderate length each get the same number of subgroups.
+// rows that begin in it, with more lanes to a row the longer its neighbours are. A row that
+// reaches far beyond its share is cut into pieces, and the last subgroup to finish one combines
+// them. None waits for another. If many rows are alike, they are taken in turn instead, each by the
+// same few lanes, and a few rows of moderate length each get the same number of subgroups.
 
 #include <Kohort/device/gpu/each_row.hpp>
 #include <Kohort/device/gpu/row_survey.hpp>
@@ -31,15 +31,13 @@ class GpuSegmentedReduce {
     int count;
     /// In each share.
     std::int64_t steps;
-    /// Each share's piece of a long row that began before it.
+    /// Each share's piece of a row that began before it, and of one that begins in it.
     T* pieces;
-    /// At a long row's first piece, how many are done. They start and end as zeros.
+    T* starts;
+    /// At a row's first entry in `pieces`, how many are done. They start and end as zeros.
     std::uint64_t* done;
 
     KOHORT_IMPL_FUNCTION std::int64_t first_step(std::int64_t share) const { return share * steps; }
-    KOHORT_IMPL_FUNCTION bool is_long(const Stretch& row) const {
-      return row.end - row.begin > larger<std::int64_t>(steps, least_long);
-    }
   };
 
   template <class Offsets, class Source, class Destination>
@@ -79,8 +77,12 @@ class GpuSegmentedReduce {
       const std::int64_t first = search_together(group, 0, rows.rows, [&](std::int64_t row) {
         return steps_before(rows, row) < shares.first_step(share);
       });
-      if (first != 0) reduce_piece(group, share, first - 1);
-      reduce_rows(group, first, rows.start(0) + shares.first_step(share + 1));
+      const std::int64_t next =
+          reduce_rows(group, first, rows.start(0) + shares.first_step(share + 1));
+      const bool may_start = shares.steps > least_long && next < rows.rows;
+      KOHORT_IMPL_NO_UNROLL
+      for (int side = first == 0 ? 1 : 0; side < (may_start ? 2 : 1); ++side)
+        reduce_piece(group, share, side == 0 ? first - 1 : next);
     }
 
     KOHORT_IMPL_FUNCTION void deliver(std::int64_t row, const Sum& sum) const {
@@ -122,22 +124,23 @@ class GpuSegmentedReduce {
       }
     }
 
-    /// The rows from `first` on whose start and number add up to less than `end`, but for a long
-    /// one.
+    /// The rows from `first` on whose start and number add up to less than `end`, but for one
+    /// that is cut. Returns the row after them.
     template <class Group>
-    KOHORT_IMPL_FUNCTION void reduce_rows(const Group& group, std::int64_t first,
-                                          std::int64_t end) const {
+    KOHORT_IMPL_FUNCTION std::int64_t reduce_rows(const Group& group, std::int64_t first,
+                                                  std::int64_t end) const {
       const auto lanes_row = [&](std::int64_t from) {
         return rows[smaller(from + group.lane(), rows.rows - 1)];
       };
       Stretch next = lanes_row(first);
       KOHORT_IMPL_NO_UNROLL
-      for (int taken = width; taken == width; first += width) {
+      for (int taken = width; taken == width; first += taken) {
         const Stretch own = next;
         const std::int64_t row = first + group.lane();
-        const bool takes = row < rows.rows && own.begin + row < end && !shares.is_long(own);
+        const bool takes =
+            row < rows.rows && own.begin + row < end && own.end + row - end <= least_long;
         taken = group.size_of(group.ballot(takes));
-        if (taken == 0) return;
+        if (taken == 0) break;
         if (taken == width) next = lanes_row(first + width);
         const int length = takes ? static_cast<int>(own.end - own.begin) : 0;
         const int items = reduce(group, length);
@@ -163,6 +166,7 @@ class GpuSegmentedReduce {
             deliver(first + holder, sum);
         }
       }
+      return first;
     }
 
     /// Each lane gets about four to eight of a row's items, or fewer if lanes would be idle.
@@ -172,34 +176,39 @@ class GpuSegmentedReduce {
       return smaller(larger(highest_bit(items | 1U) - 2, log2_width) - log2_rows, log2_width);
     }
 
-    /// The share's piece of the row, if that is long. The first piece reaches back to its start.
+    /// The share's piece of the row, if that is cut. A short start belongs to the next piece.
     template <class Group>
     KOHORT_IMPL_FUNCTION void reduce_piece(const Group& group, std::int64_t share,
                                            std::int64_t row) const {
       const Stretch items = rows[row];
-      if (!shares.is_long(items)) return;
+      if (items.end - items.begin <= least_long) return;
       const std::int64_t step_to_item = rows.start(0) - row;
       const std::int64_t first = (items.begin - step_to_item) / shares.steps + 1;
       const std::int64_t last = (items.end - 1 - step_to_item) / shares.steps;
-      if (share > last) return;
+      const std::int64_t edge = shares.first_step(first) + step_to_item;
+      const int starts = edge - items.begin > least_long ? 1 : 0;
+      if (items.end - edge <= least_long || share < first - starts || share > last) return;
       const std::int64_t begin =
-          share == first ? items.begin : shares.first_step(share) + step_to_item;
+          share == first - starts ? items.begin : shares.first_step(share) + step_to_item;
       const std::int64_t end = smaller(shares.first_step(share + 1) + step_to_item, items.end);
       const Sum piece =
           sum_in_lanes<T>(group, width, source + begin, static_cast<int>(end - begin), op);
       std::uint64_t earlier = 0;
       if (group.elect()) {
-        shares.pieces[share] = piece.value();
+        (share < first ? shares.starts : shares.pieces)[share] = piece.value();
         Kokkos::memory_fence();
         earlier = Backend::template atomic_fetch<AddUpdate>(shares.done + first, std::uint64_t{1});
       }
       group.barrier();
-      if (static_cast<std::int64_t>(group.broadcast(earlier)) != last - first) return;
+      if (static_cast<std::int64_t>(group.broadcast(earlier)) != last - first + starts) return;
       Kokkos::memory_fence();
-      const Sum sum = sum_in_lanes<T>(group, width, cursor<Backend>(shares.pieces + first),
-                                      static_cast<int>(last - first + 1), op);
+      const Sum rest = sum_in_lanes<T>(group, width, cursor<Backend>(shares.pieces + first),
+                                       static_cast<int>(last - first + 1), op);
       if (!group.elect()) return;
       shares.done[first] = 0;
+      Sum sum;
+      if (starts != 0) sum.add(shares.starts[first - 1], op);
+      sum.add(rest, op);
       deliver(row, sum);
     }
   };
@@ -210,7 +219,9 @@ class GpuSegmentedReduce {
     m_shares.steps = steps_each(rows, rows + count);
     m_shares.count = static_cast<int>(divide_up(rows + count, m_shares.steps));
     // Longer shares save no memory, or fewer rows would need more of it.
-    m_shares.pieces = arena.take<T>(divide_up(rows + count, steps_each(0, rows + count)));
+    const std::int64_t most_shares = divide_up(rows + count, steps_each(0, rows + count));
+    m_shares.pieces = arena.take<T>(most_shares);
+    m_shares.starts = arena.take<T>(m_shares.steps > least_long ? most_shares : 0);
     m_shares.done =
         fits_zeros() ? context.zeros->status : arena.take<std::uint64_t>(m_shares.count);
   }
