@@ -186,7 +186,8 @@ TEST(WholeBin, TakesEachMethodOfAGpu) {
 TEST(WholeBin, RanksAShortView) {
   for (const int length : {3100, 3300, 6144, 6145})
     expect_binned(wide_instance(), random_ints(length, 0, 99), 100);
-  for (const int bins : {1, 255, 256, 257, 20000, 4 * wide_instance().concurrency()}) {
+  for (const int bins :
+       {1, 255, 256, 257, 65535, 65536, 529920, 32 * wide_instance().concurrency()}) {
     auto keys = random_ints(700, 0, bins - 1);
     keys[9] = bins - 1;
     expect_binned(wide_instance(), keys, bins);

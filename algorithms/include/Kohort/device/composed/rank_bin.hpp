@@ -13,54 +13,46 @@ template <class Exec, class Job>
 struct RankBinKernel {
   using Backend = BackendFor<Exec>;
   using Key = typename BinKeys<Job>::Key;
+  static constexpr int threads = RankShares::threads;
   static constexpr int most_keys = 6144;
+  static constexpr int most_bins_each = 15;
   struct Shared {
-    SubgroupSlots<Backend, RankShares::threads, int> verdicts;
-    int parts[RankShares::threads];
-    Key keys[most_keys];
+    SubgroupSlots<Backend, threads, int> verdicts;
+    int parts[threads];
+    union {
+      Key keys[most_keys];
+      int counts[most_bins_each * threads];
+    };
   };
-  using Plan = KernelPlan<Exec, Shape<RankShares::threads, 1>, SharedStep<Shared>>;
+  using Plan = KernelPlan<Exec, Shape<threads, 1>, SharedStep<Shared>>;
   Job job;
   RankShares shares;
   int key_teams;
+  /// For each thread of the other teams. It is odd, so that they meet in no bank.
+  int bins_each;
 
   /// Up to about 256 comparisons for each thread of the device, this is quicker than more launches.
-  /// A bin costs as much as 64, and one more for each 64 keys.
+  /// A bin costs as much as 8, and one more for each 1,024 keys.
   static bool suits(const Context<Exec>& context, const Job& job) {
     const std::int64_t comparisons = std::int64_t{256} * context.exec.concurrency();
     return job.count <= most_keys &&
-           job.bins < (comparisons - job.count * job.count) / (job.count / 64 + 64);
+           job.bins < (comparisons - job.count * job.count) / (job.count / 1024 + 8);
   }
 
   static void run(const Context<Exec>& context, const Job& job) {
     const RankShares shares(context, job.count);
     const int key_teams = divide_up(static_cast<int>(job.count), shares.items());
-    launch_teams(context, "ranks", key_teams + divide_up(job.bins + 1, RankShares::threads),
-                 RankBinKernel{job, shares, key_teams});
+    const int bins_each = clamp_count(job.bins / (128 * threads), most_bins_each) | 1;
+    launch_teams(context, "ranks", key_teams + divide_up(job.bins + 1, bins_each * threads),
+                 RankBinKernel{job, shares, key_teams, bins_each});
   }
 
   KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
-    using Item = typename BinKeys<Job>::Item;
     const auto team = Plan::team(member);
     auto& shared = shared_of<Shared>(team);
-    const BinKeys<Job> keys{job.keys, static_cast<Key>(job.bins), job.faults, {}};
-    const auto count = static_cast<int>(job.count);
-    int first_bad = count;
-    copy_in_batches<Item>(
-        team, 0, count, [&](int i) { return read<Backend>(job.keys, i); },
-        [&](int i, Item item) {
-          shared.keys[i] = keys.key_of(item);
-          if (keys.is_bad(item)) first_bad = smaller(first_bad, i);
-        });
-    const auto group = team.subgroup();
-    first_bad = combine_subgroups<true>(team, reduce(group, first_bad, Min{}), group.elect(),
-                                        team.subgroups, Min{})
-                    .all.value();
-    if (first_bad != count) {
-      if (team.rank() == 0) job.faults.record(first_bad);
-      return;
-    }
     if (member.league_rank() >= key_teams) return find_offsets(team, shared);
+    if (!read_keys(team, [&](int i, Key key) { shared.keys[i] = key; })) return;
+    const auto count = static_cast<int>(job.count);
     const int item = smaller(shares.item(team), count - 1);
     const int place = shares.add_parts(
         team, shares.count_before(team, shared.keys, 0, count, shared.keys[item], item, Less{}),
@@ -69,22 +61,54 @@ struct RankBinKernel {
       write<Backend>(job.permutation, place, item);
   }
 
-  /// A thread to a bin.
+  /// Calls `take(index, key)` for each, and then has a barrier. False if one is bad.
+  template <class Team, class Take>
+  KOHORT_IMPL_FUNCTION bool read_keys(const Team& team, const Take& take) const {
+    using Item = typename BinKeys<Job>::Item;
+    const BinKeys<Job> keys{job.keys, static_cast<Key>(job.bins), job.faults, {}};
+    const auto count = static_cast<int>(job.count);
+    int first_bad = count;
+    copy_in_batches<Item>(
+        team, 0, count, [&](int i) { return read<Backend>(job.keys, i); },
+        [&](int i, Item item) {
+          take(i, keys.key_of(item));
+          if (keys.is_bad(item)) first_bad = smaller(first_bad, i);
+        });
+    const auto group = team.subgroup();
+    first_bad = combine_subgroups<true>(team, reduce(group, first_bad, Min{}), group.elect(),
+                                        team.subgroups, Min{})
+                    .all.value();
+    if (first_bad != count && team.rank() == 0) job.faults.record(first_bad);
+    return first_bad == count;
+  }
+
   template <class Team>
   KOHORT_IMPL_FUNCTION void find_offsets(const Team& team, Shared& shared) const {
-    const Key first = (team.member().league_rank() - key_teams) * Team::threads;
-    shared.parts[team.rank()] = 0;
+    const int stretch = bins_each * threads;
+    const Key first = (team.member().league_rank() - key_teams) * stretch;
+    int* own = shared.counts + team.rank() * bins_each;
+    for (int i = 0; i < bins_each; ++i) own[i] = 0;
     team.barrier();
     int earlier = 0;
-    for (int i = team.rank(); i < job.count; i += Team::threads) {
-      const Key key = shared.keys[i];
+    const auto count = [&](int, Key key) {
       earlier += key < first ? 1 : 0;
-      if (key - first < Team::threads) Backend::increment(shared.parts + (key - first));
+      if (key - first < static_cast<Key>(stretch))
+        Backend::increment(shared.counts + (key - first));
+    };
+    if (!read_keys(team, count)) return;
+    int total = 0;
+    for (int i = 0; i < bins_each; ++i) total += own[i];
+    earlier = combine_threads(team, earlier, threads, Plus{}).all.value();
+    const auto totals = combine_threads(team, total, threads, Plus{});
+    if (team.rank() != 0) earlier += totals.before.value();
+    for (int i = 0; i < bins_each; ++i) {
+      const int keys = own[i];
+      own[i] = earlier;
+      earlier += keys;
     }
-    earlier = combine_threads(team, earlier, Team::threads, Plus{}).all.value();
-    const auto own = combine_threads(team, shared.parts[team.rank()], Team::threads, Plus{});
-    if (team.rank() != 0) earlier += own.before.value();
-    if (first + team.rank() <= job.bins) write<Backend>(job.offsets, first + team.rank(), earlier);
+    team.barrier();
+    for (int i = team.rank(); i < stretch && first + i <= job.bins; i += threads)
+      write<Backend>(job.offsets, first + i, shared.counts[i]);
   }
 };
 
