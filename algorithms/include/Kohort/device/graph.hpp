@@ -3,6 +3,7 @@
 
 // Whole-View algorithms as nodes of a Kokkos::Graph.
 
+#include <Kohort/backend/lock_addresses.hpp>
 #include <Kohort/common/expect.hpp>
 #include <Kohort/device/workspace.hpp>
 #include <exception>
@@ -61,6 +62,7 @@ template <class Node, class Exec, class Calls>
 auto then(const Node& node, const Workspace<Exec>& workspace, const Calls& calls) {
   KOHORT_IMPL_EXPECT((std::is_invocable_v<const Calls&, const Workspace<Exec>&>), then, calls,
                      "must take (const Kohort::Workspace<Exec>&)");
+  if constexpr (Impl::BackendFor<Exec>::is_gpu) Impl::copy_lock_addresses();
   workspace.impl_storage().fix(workspace.space());
   const auto error = std::make_shared<std::exception_ptr>();
   auto added = Impl::add_to_graph(node, Impl::GraphCalls<Exec, Calls>{workspace, calls, error});

@@ -3,6 +3,7 @@
 
 // What the GPU kernels of whole-View algorithms have in common: their scratch, and their launch.
 
+#include <Kohort/backend/lock_addresses.hpp>
 #include <Kohort/device/launch/context.hpp>
 #include <Kohort/device/launch/kernel_plan.hpp>
 #include <Kohort/impl/cursor.hpp>
