@@ -35,22 +35,28 @@ class Judge {
 
   template <class Test>
   void check(std::int64_t count, const Test& holds) const {
-    const Counter wrong = m_wrong;
+    const Counter wrong = m_wrong, made = m_made;
+    if (count != 0) ++m_asked;
     Kokkos::parallel_for(
         Range(m_exec, 0, count), KOKKOS_LAMBDA(std::int64_t i) {
+          if (i == 0) ++made();
           if (!holds(i)) Kokkos::atomic_inc(&wrong());
         });
   }
 
+  /// A check that never ran is wrong too: a GPU that has hung can read as zeros, with no error.
   std::int64_t wrong() const {
-    std::int64_t count = 0;
+    std::int64_t count = 0, made = 0;
     Kokkos::deep_copy(count, m_wrong);
-    return count;
+    Kokkos::deep_copy(made, m_made);
+    return count + (m_asked - made);
   }
 
  private:
   Exec m_exec;
   Counter m_wrong{"wrong"};
+  Counter m_made{"made"};
+  mutable std::int64_t m_asked = 0;
 };
 
 bool is_real_gpu() {
