@@ -60,7 +60,8 @@ foreach(backend IN LISTS KOHORT_TEST_BACKENDS)
     target_sources(${program} PRIVATE cards/every_algorithm.cpp cards/refusal.cpp)
     target_compile_definitions(${support} PUBLIC KOHORT_TEST_DEVICE
                                $<$<STREQUAL:${backend},portable>:KOHORT_FORCE_PORTABLE>)
-    set_tests_properties(${backend} PROPERTIES LABELS gpu)
+    # These abort kernels on purpose, and take 13 GiB, so no other test may share the GPU with them.
+    set_tests_properties(${backend} PROPERTIES LABELS gpu RUN_SERIAL TRUE)
   endif()
 endforeach()
 
