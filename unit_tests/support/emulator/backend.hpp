@@ -120,6 +120,8 @@ struct EmulatedBackend : EmulatedLanes {
   static constexpr int width = Space::width;
   static constexpr bool sees_vector_lanes = !Space::hides_lanes;
   static constexpr bool has_match = width == 32 && Space::row != architecture_index("rdna");
+  /// Untrue in two of the three orders of lanes.
+  static constexpr bool serves_lanes_in_order = width > 1;
   static constexpr bool stores_in_bulk = width == 32 && Space::row == architecture_index("sm_90");
   static constexpr Architecture architecture = Space::architecture;
   using Member = Emulator::Member<Space>;

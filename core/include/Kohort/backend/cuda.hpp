@@ -253,13 +253,16 @@ struct CudaBackend : VisibleLanesBackend {
   }
 #endif
 
+  // An H200 does. NVIDIA documents no order.
+  static constexpr bool serves_lanes_in_order = true;
+
   // Kokkos's atomics hide from the compiler that an address is in shared memory.
   template <class T>
-  KOHORT_IMPL_FUNCTION static T increment(T* count) {
+  KOHORT_IMPL_FUNCTION static T increment(T* count, T step = 1) {
     if constexpr (is_one_of<T, int, unsigned>) {
-      KOHORT_IMPL_ON_CUDA(return atomicAdd(count, T(1)));
+      KOHORT_IMPL_ON_CUDA(return atomicAdd(count, step));
     } else {
-      return PortableBackend::increment(count);
+      return PortableBackend::increment(count, step);
     }
   }
 

@@ -223,10 +223,14 @@ struct PortableBackend {
   /// Gives way to other teams, for about this many nanoseconds, while waiting for one of them.
   KOHORT_IMPL_FUNCTION static void pause(unsigned) {}
 
-  /// Atomically adds 1 to a count that may be in scratch, and returns the old one.
+  /// Whether `increment` in scratch is quick, and tends to serve the lanes that name one count from
+  /// the lowest up. It is a hint: no result depends on it.
+  static constexpr bool serves_lanes_in_order = false;
+
+  /// Atomically adds to a count that may be in scratch, and returns the old one.
   template <class T>
-  KOHORT_IMPL_FUNCTION static T increment(T* count) {
-    return Kokkos::atomic_fetch_add(count, T(1));
+  KOHORT_IMPL_FUNCTION static T increment(T* count, T step = 1) {
+    return Kokkos::atomic_fetch_add(count, step);
   }
 
   /// `Update` is one of the types in impl/updates.hpp.

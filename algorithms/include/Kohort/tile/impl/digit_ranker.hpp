@@ -3,13 +3,14 @@
 
 // Ranking a tile's items by one digit: the heart of every GPU radix sort.
 
+#include <Kohort/tile/impl/checked_counting.hpp>
 #include <Kohort/tile/impl/scan.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-/// Each subgroup counts its own digits, an item at a time. Ballots tell a lane which others have
-/// its digit, so the counts need no atomics and the ranks are stable. The tile is
-/// SubgroupStriped<1>.
+/// Each subgroup counts its own digits, an item at a time. Atomics give stable ranks if they prove
+/// to serve the lanes in order. Otherwise ballots tell a lane which others have its digit. The tile
+/// is SubgroupStriped<1>.
 template <class Backend, int Threads, int Items>
 class DigitRanker {
   static constexpr int subgroups = divide_up(Threads, Backend::width);
@@ -39,25 +40,14 @@ class DigitRanker {
 
     team.barrier();
     clear(group, own);
-    group.barrier();
-    if (stable) {
-      const auto higher_lanes = ~typename Backend::Mask{1} << group.lane();
+    const auto keep = [&](int i, int rank, unsigned value) {
+      ranks[i] = Tight ? with_digit(rank, value) : rank;
+    };
+    if (!stable) {
       KOHORT_IMPL_UNROLL
-      for (int i = 0; i < Items; ++i) {
-        const unsigned value = digit(i);
-        const auto peers = match(group, value);
-        const int rank = own[value] + group.rank_among(peers);
-        group.barrier();
-        if ((peers & higher_lanes) == 0) own[value] = rank + 1;
-        group.barrier();
-        ranks[i] = Tight ? with_digit(rank, value) : rank;
-      }
-    } else {
-      KOHORT_IMPL_UNROLL
-      for (int i = 0; i < Items; ++i) {
-        const int rank = Backend::increment(own + digit(i));
-        ranks[i] = Tight ? with_digit(rank, digit(i)) : rank;
-      }
+      for (int i = 0; i < Items; ++i) keep(i, Backend::increment(own + digit(i)), digit(i));
+    } else if (!count_by_atomics(group, own, digit, keep)) {
+      count_by_ballots(group, own, digit, keep);
     }
     team.barrier();
     counts_to_starts(team, counters, counted);
@@ -70,6 +60,9 @@ class DigitRanker {
 
  private:
   static constexpr int rank_bits = 20;
+  using Counting =
+      CheckedCounting<Subgroup<Backend, Backend::width, Threads % Backend::width == 0>>;
+  static constexpr bool tries_atomics = Backend::serves_lanes_in_order && Counting::holds(Items);
 
   KOHORT_IMPL_FUNCTION static int with_digit(int rank, unsigned value) {
     return Backend::unhoisted(rank + static_cast<int>(value << rank_bits));
@@ -85,6 +78,53 @@ class DigitRanker {
       if (at < digits)
         write_accesses<Backend, Cache::normal, step * sizeof(int), step>(counters + at, zeros);
     }
+    group.barrier();
+  }
+
+  template <class Group, class DigitOf, class Keep>
+  KOHORT_IMPL_FUNCTION static void count_by_ballots(const Group& group, int* counters,
+                                                    const DigitOf& digit, const Keep& keep) {
+    const auto higher_lanes = ~typename Backend::Mask{1} << group.lane();
+    KOHORT_IMPL_UNROLL
+    for (int i = 0; i < Items; ++i) {
+      const unsigned value = digit(i);
+      const auto peers = match(group, value);
+      const int rank = counters[value] + group.rank_among(peers);
+      group.barrier();
+      if ((peers & higher_lanes) == 0) counters[value] = rank + 1;
+      group.barrier();
+      keep(i, rank, value);
+    }
+  }
+
+  /// False, with the counters clear, if the ranks might not be stable.
+  template <class Group, class DigitOf, class Keep>
+  KOHORT_IMPL_FUNCTION static bool count_by_atomics(const Group& group, int* counters,
+                                                    const DigitOf& digit, const Keep& keep) {
+    if constexpr (tries_atomics) {
+      // Lanes that have one digit take turns at its counter, so ballots are quicker if many do.
+      // The first lane is its own twin.
+      constexpr int most_twins = 3;
+      constexpr int items_between_checks = 5;
+      const unsigned first = digit(0);
+      if (group.size_of(group.ballot(group.shuffle_up(first, 1) == first)) > most_twins)
+        return false;
+      Counting counting(group);
+      KOHORT_IMPL_UNROLL
+      for (int i = 0; i < Items; ++i) {
+        const unsigned value = digit(i);
+        keep(i, counting.take(reinterpret_cast<unsigned*>(counters + value)), value);
+        if (((i + 1) % items_between_checks == 0 || i + 1 == Items) && !counting.was_in_order()) {
+          clear(group, counters);
+          return false;
+        }
+      }
+    }
+    return tries_atomics;
+  }
+
+  KOHORT_IMPL_FUNCTION static int count_in(int counter) {
+    return tries_atomics ? Counting::count_in(counter) : counter;
   }
 
   template <class Group>
@@ -108,14 +148,14 @@ class DigitRanker {
       totals[i] = 0;
       KOHORT_IMPL_UNROLL
       for (int row = 0; row < subgroups; ++row)
-        totals[i] += counters[row * digits + totals.position(i)];
+        totals[i] += count_in(counters[row * digits + totals.position(i)]);
     });
     const auto set_starts = [&](int i, int start, int) {
       counted(totals.position(i), start, totals[i]);
       KOHORT_IMPL_UNROLL
       for (int row = 0; row < subgroups; ++row) {
         int& counter = counters[row * digits + totals.position(i)];
-        const int count = counter;
+        const int count = count_in(counter);
         counter = start;
         start += count;
       }
