@@ -275,7 +275,8 @@ struct SweepKernel {
 
   /// The place after the earlier tiles' keys of one digit. Several reads are under way at a time.
   KOHORT_IMPL_FUNCTION std::int64_t look_back(std::uint64_t* state, std::int64_t earlier) const {
-    constexpr int batch = 8;
+    // Long tiles keep the cache busy, so reads that prove needless cost more than another round.
+    constexpr int batch = Short ? 8 : 4;
     std::uint64_t sum = 0;
     KOHORT_IMPL_NO_UNROLL
     for (;; earlier -= batch, state -= batch * digits) {
