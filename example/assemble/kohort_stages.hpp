@@ -13,6 +13,12 @@ struct KohortStages {
   using Item = Entry<Scalar>;
   using AppendPlan = Kohort::Plan<Exec, Kohort::Load<Item>, Kohort::Append<Item>>;
   using KeyedPlan = Kohort::Plan<Exec, Kohort::Load<Item>, Kohort::Keyed<Scalar>>;
+  using GroupingPlan =
+      Kohort::Plan<Exec, Kohort::DeviceShape<256, 4>, Kohort::Experimental::ResidentTeams<5>,
+                   Kohort::RadixRank<int>, Kohort::Exchange<Item>>;
+  /// Narrower subgroups would take several passes to rank a byte.
+  static constexpr bool groups_rows = KeyedPlan::team_type::subgroup_type::width >= 32;
+  using FillPlan = std::conditional_t<groups_rows, GroupingPlan, KeyedPlan>;
 
   struct RowOf {
     KOKKOS_FUNCTION int operator()(const Item& entry) const { return entry.row; }
@@ -67,6 +73,20 @@ struct KohortStages {
     Kokkos::deep_copy(work.exec, work.cursors, starts);
   }
 
+  /// Scattered stores bound a GPU's fill. With each row's entries side by side, fewer are needed.
+  /// Rows in one tile seldom share their low byte, so ranking by that is enough.
+  template <class Team, class Entries>
+  KOKKOS_FUNCTION static auto load_by_rows(const Team& team, const Entries& entries,
+                                           const Kohort::Span& span) {
+    if constexpr (groups_rows) {
+      const auto tile = Kohort::load<Kohort::SubgroupStriped<1>>(team, entries, span);
+      const auto rows = Kohort::transform(tile, RowOf{});
+      return Kohort::scatter(team, tile, Kohort::radix_rank(team, rows, Kohort::BitRange{0, 8}));
+    } else {
+      return Kohort::load(team, entries, span);
+    }
+  }
+
   static void fill(Work& work) {
     const auto kept = work.kept;
     const auto cursors = work.cursors;
@@ -74,10 +94,10 @@ struct KohortStages {
     const auto values = work.crs_values;
     const std::int64_t size = work.kept_count;
     Kokkos::parallel_for(
-        "assemble::kohort::fill", KeyedPlan::policy(work.exec, size),
-        KOKKOS_LAMBDA(const typename KeyedPlan::member_type& member) {
-          const auto team = KeyedPlan::team(member);
-          const auto tile = Kohort::load(team, kept, team.span(size));
+        "assemble::kohort::fill", FillPlan::policy(work.exec, size),
+        KOKKOS_LAMBDA(const typename FillPlan::member_type& member) {
+          const auto team = FillPlan::team(member);
+          const auto tile = load_by_rows(team, kept, team.span(size));
           const auto slots =
               Kohort::keyed_fetch_inc(team, Kohort::transform(tile, RowOf{}), cursors);
           Kohort::store_at(team, Kohort::transform(tile, ColumnOf{}), columns, slots);
