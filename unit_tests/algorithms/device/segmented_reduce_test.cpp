@@ -56,6 +56,34 @@ TEST(WholeRowSums, AreFormedInTheOutputsType) {
   EXPECT_TRUE(same(sums.read(), {400, 0, 200 * 39998}));
 }
 
+template <class Space, class Item>
+void expect_sums_of_small_integers() {
+  std::vector<int> offsets{0};
+  for (int row = 0; row < 70; ++row) offsets.push_back(offsets.back() + 250 + row * row);
+  for (const int length : {263, 264, 527, 528, 20000}) offsets.push_back(offsets.back() + length);
+  const auto items = random_items<Item>(offsets.back());
+  std::vector<Item> spaced(2 * items.size());
+  for (std::size_t i = 0; i < items.size(); ++i) spaced[2 * i] = items[i];
+  std::vector<std::int64_t> expected;
+  for (std::size_t row = 1; row < offsets.size(); ++row) {
+    expected.push_back(std::accumulate(items.begin() + offsets[row - 1],
+                                       items.begin() + offsets[row], std::int64_t{0}));
+  }
+  const auto expect_from = [&](const auto& view) {
+    const Output<std::int64_t> sums(expected.size());
+    Kohort::segmented_reduce(busy_instance<Space>(), Input<int>(offsets).view(), view, sums.view());
+    EXPECT_TRUE(same(sums.read(), expected));
+  };
+  expect_from(Output<Item>(items, 3).every(1));
+  expect_from(Output<Item>(spaced).every(2));
+}
+
+// Long rows of these are read in wide accesses, with a few items before and after.
+TYPED_TEST(WholeRows, SumSmallIntegersAtAnyAddress) {
+  using Item = std::conditional_t<sizeof(typename TypeParam::T) == 4, std::int8_t, std::uint16_t>;
+  expect_sums_of_small_integers<typename TypeParam::Space, Item>();
+}
+
 // Rows of each number of lanes, on both sides of the length at which they are cut into pieces, and
 // as many as a team checks. Few rows get their own subgroups, by their mean, which items outside
 // raise.

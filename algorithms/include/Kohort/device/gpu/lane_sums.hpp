@@ -5,9 +5,44 @@
 
 #include <Kohort/common/partial.hpp>
 #include <Kohort/impl/cursor.hpp>
+#include <Kohort/impl/items.hpp>
 #include <Kohort/subgroup.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
+
+/// Adds a lane's share of the first items, which it reads in the widest accesses, and returns how
+/// many the subgroup took. Each lane must get an access. The order depends on the address.
+template <class Group, class Item, class T, class Op>
+KOHORT_IMPL_FUNCTION int add_in_wide_accesses(const Group& group, const Item* items, int count,
+                                              Partial<T, Op>& sum, const Op& op) {
+  using Wide = Access<widest_access>;
+  constexpr int each = widest_access / sizeof(Item);
+  constexpr int batch = 4;
+  const auto head =
+      static_cast<int>(-reinterpret_cast<std::uintptr_t>(items) % widest_access / sizeof(Item));
+  const int words = (count - head) / each;
+  const auto* wide = reinterpret_cast<const Wide*>(items + head);
+  KOHORT_IMPL_NO_UNROLL
+  for (int first = group.lane(); first < words; first += batch * Group::width) {
+    Wide held[batch] = {};
+    KOHORT_IMPL_UNROLL
+    for (int i = 0; i < batch; ++i) {
+      if (const int at = first + i * Group::width; at < words)
+        held[i] = Group::backend_type::template load<Cache::normal>(wide + at);
+    }
+    KOHORT_IMPL_UNROLL
+    for (int i = 0; i < batch; ++i) {
+      if (first + i * Group::width >= words) continue;
+      Item own[each];
+      copy_bytes(own, held + i, widest_access);
+      KOHORT_IMPL_UNROLL
+      for (int j = 0; j < each; ++j) sum.add(static_cast<T>(own[j]), op);
+    }
+  }
+  KOHORT_IMPL_NO_UNROLL
+  for (int i = group.lane(); i < head; i += Group::width) sum.add(static_cast<T>(items[i]), op);
+  return head + words * each;
+}
 
 /// Each `lanes` lanes, a power of two, combine the `count` items at their `source` in order. The
 /// first of them gets the result. The whole subgroup calls, with the same `lanes`.
@@ -44,6 +79,12 @@ KOHORT_IMPL_FUNCTION Partial<T, Op> sum_in_lanes(const Group& group, int lanes,
   Sum sum;
   if constexpr (is_commutative<Op, T>) {
     int first = lane;
+    if constexpr (Source::in_memory && std::is_integral_v<Item> && sizeof(Item) <= 2 &&
+                  std::is_integral_v<T>) {
+      constexpr int least = (Group::width + 1) * widest_access / sizeof(Item);
+      if (lanes == Group::width && count >= least && source.contiguous())
+        first += add_in_wide_accesses(group, source.first, count, sum, op);
+    }
     if constexpr (largest<sizeof(Item), sizeof(T)> <= 8) {
       // A long stretch waits for memory unless more is under way. The order stays the same.
       constexpr int deep = sizeof(Item) <= 2 ? 32 : (sizeof(Item) <= 4 ? 16 : 8);
