@@ -13,7 +13,7 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-template <class Backend, class KeyType, class ValueType, int ThreadBytes = 96>
+template <class Backend, class KeyType, class ValueType, int ThreadBytes = 96, int MostItems = 23>
 struct MergeShape {
   using Key = KeyType;
   using Value = ValueType;
@@ -26,7 +26,7 @@ struct MergeShape {
                    Backend::architecture.team_scratch / static_cast<int>(widest * 9 / 8 + 8) &
                        -larger(Backend::width, 32));
   static constexpr int items =
-      smaller(odd_floor(smaller(ThreadBytes / pair_bytes<Key, Value>, 96 / widest)), 23);
+      smaller(odd_floor(smaller(ThreadBytes / pair_bytes<Key, Value>, 96 / widest)), MostItems);
   static constexpr int size = threads * items;
 
   struct Shared {

@@ -38,7 +38,12 @@ KOHORT_IMPL_FUNCTION int merge_share(const KeyAt& key_at, int a, int a_end, int 
     const bool take_b =
         precedes_if<Sides == Ends::before_keys>(has_b, lacks_a, b_key, a_key, compare);
     const int place = take_b ? own_b : own_a;
-    keys[i] = take_b ? b_key : a_key;
+    if constexpr (std::is_integral_v<Key> && sizeof(Key) == 2) {
+      // ptxas 13.0 puts off a choice between such keys, and spills both meanwhile.
+      keys[i] = static_cast<Key>(a_key ^ ((a_key ^ b_key) & -static_cast<int>(take_b)));
+    } else {
+      keys[i] = take_b ? b_key : a_key;
+    }
     places[i] = static_cast<int>(static_cast<unsigned>(place) / Unit);
     if constexpr (Unit == 1 && sizeof(Key) > 4 && has_spare_registers) {
       // Two guarded loads cost less than choosing between keys of several words.
