@@ -112,6 +112,20 @@ TEST(WholeRadixSort, SettlesTiesInTheHighBits) {
                                BitRange{0, 64});
 }
 
+// Runs of every length up to 40 lie at random places, and longer ones begin and end the output.
+TEST(WholeRadixSort, SettlesRunsOfAnyLengthInLongKeys) {
+  auto keys = random_items<std::uint64_t>(long_sort());
+  const auto places = random_permutation(long_sort());
+  int next = 0;
+  const auto add_run = [&](std::uint64_t high, int length) {
+    for (int i = 0; i < length; ++i) keys[places[next++]] = high ^ random_int(0, 30);
+  };
+  for (int length = 2; length <= 40; ++length) add_run(random_bits(), length);
+  add_run(0, 45);
+  add_run(~std::uint64_t{0}, 70);
+  expect_stable<int, MainSpace>(keys, std::less<>());
+}
+
 TEST(WholeRadixSort, NoticesOneKeyOutOfOrder) {
   const int length = long_sort() - 2;
   for (const int at : {0, 1, 3, 4, 128, 512, 16384, length - 1}) {
@@ -270,6 +284,19 @@ TYPED_TEST(WholeMergeSort, MergeTakesTiesFromTheFirstInput) {
     EXPECT_EQ(index_of(end, out.view()), first + second);
     EXPECT_TRUE(same(out.read(), padded(expected, first + second + 1)));
   }
+}
+
+TEST(WholeMerge, TakesSignedKeysOfSixteenBits) {
+  auto a = random_items<std::int16_t>(long_length(4, 13000));
+  auto b = random_items<std::int16_t>(long_length(4, 9001));
+  std::sort(a.begin(), a.end());
+  std::sort(b.begin(), b.end());
+  std::vector<std::int16_t> expected;
+  std::merge(a.begin(), a.end(), b.begin(), b.end(), back_inserter(expected));
+  const Output<std::int16_t> out(expected.size());
+  Kohort::merge(busy_instance(), Input<std::int16_t>(a, 1).view(), Input<std::int16_t>(b).view(),
+                out.view());
+  EXPECT_TRUE(same(out.read(), expected));
 }
 
 }  // namespace

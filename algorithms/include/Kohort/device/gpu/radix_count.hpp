@@ -228,7 +228,6 @@ struct CountDigitsKernel {
         // items home.
         const int saved = count_bits(needed ^ high);
         if (saved >= least_saved && count_bits(high) % 2 != 0 && (high >> pass & 1U) != 0 &&
-            unsettled + settle_position_bits <= static_cast<int>(8 * sizeof(Bits)) &&
             ties * static_cast<double>(count) <= pairs * smaller(5 * saved + 1, 14))
           passes.choose(high, unsettled);
       }

@@ -3,7 +3,7 @@
 
 // The end of a GPU radix sort whose odd number of passes left the items in the spare copy. It
 // brings them home. If the passes took only the keys' high bits, it settles the ties in those on
-// the way: each key counts the ones in its run of ties that go before it.
+// the way: each key moves past the neighbours that are out of order with it. Only its ties can be.
 
 #include <Kohort/device/gpu/radix_passes.hpp>
 #include <Kohort/device/gpu/radix_probe.hpp>
@@ -11,8 +11,55 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-/// A key's position in a team's window follows its unsettled bits, and keeps equal keys in order.
-inline constexpr int settle_position_bits = 11;
+/// How far a key moves among keys that are in order in their `settled` bits.
+template <class Bits>
+struct SettlingMove {
+  static constexpr int batch = 4;
+  /// Beyond this, most ties lie on one side.
+  static constexpr int close = 16;
+  Bits own;
+  Bits settled;
+  int places = 0;
+
+  /// Passes the lesser ones of the keys `after(1)` to `after(batch)`. True if more ties may follow.
+  template <class After>
+  KOHORT_IMPL_FUNCTION bool pass(const After& after) {
+    Bits other = 0;
+    KOHORT_IMPL_UNROLL
+    for (int i = 1; i <= batch; ++i) {
+      other = after(i);
+      places -= borrow(other, own);
+    }
+    return ties_with(other);
+  }
+
+  /// For the key at `middle`. False if its ties may lie beyond `reach`, or are not close.
+  KOHORT_IMPL_FUNCTION bool pass_both_sides(const Bits* middle, int reach) {
+    KOHORT_IMPL_NO_UNROLL
+    for (int distance = batch; distance <= smaller(reach, close); distance += batch) {
+      const Bits* before = middle - distance;
+      const Bits* after = middle + distance;
+      KOHORT_IMPL_UNROLL
+      for (int i = 0; i < batch; ++i) places += borrow(own, before[i]) - borrow(after[-i], own);
+      const bool ties_before = ties_with(*before);
+      const bool ties_after = ties_with(*after);
+      if (!ties_before && !ties_after) return true;
+    }
+    return false;
+  }
+
+ private:
+  KOHORT_IMPL_FUNCTION bool ties_with(Bits other) const { return ((other ^ own) & settled) == 0; }
+
+  /// -1 if `from` is less, or 0. A wide difference takes fewer instructions than a comparison.
+  KOHORT_IMPL_FUNCTION static int borrow(Bits from, Bits taken) {
+    if constexpr (sizeof(Bits) < 8) {
+      return static_cast<int>((std::uint64_t{from} - taken) >> 32U);
+    } else {
+      return from < taken ? -1 : 0;
+    }
+  }
+};
 
 template <class Exec, class Order, class Data, class Passes>
 struct SettleKernel {
@@ -20,10 +67,9 @@ struct SettleKernel {
   using Key = typename Data::Key;
   using Value = typename Data::Value;
   using Bits = RadixBits<Key>;
-  using Mask = std::conditional_t<(Backend::width > 32), std::uint64_t, std::uint32_t>;
-  static constexpr int width = Backend::width;
+  using Move = SettlingMove<Bits>;
   static constexpr int threads = 256;
-  static constexpr int window = 1 << settle_position_bits;
+  static constexpr int window = 2048;
   /// Windows overlap, so that few runs of a team's own keys reach beyond its window.
   static constexpr int margin = 32;
   static constexpr int own_items = window - 2 * margin;
@@ -31,8 +77,6 @@ struct SettleKernel {
   static constexpr bool holds_values = has_values<Value> && sizeof(Value) <= 8;
   struct Shared {
     Bits probes[window];
-    /// The positions at which a run begins.
-    Mask heads[window / width];
   };
   using Plan = KernelPlan<Exec, Shape<threads, window / threads>, SharedStep<Shared>,
                           ResidentTeams<(sizeof(Key) <= 4 ? 5 : 4)>>;
@@ -68,13 +112,11 @@ struct SettleKernel {
   KOHORT_IMPL_FUNCTION void settle(const Team& team, const Span& own, int unsettled) const {
     auto& shared = shared_of<Shared>(team);
     const InRadixOrder<Order, Key> order(passes.bits());
-    const auto group = team.subgroup();
     const std::int64_t offset = larger<std::int64_t>(own.offset - margin, 0);
     const auto skipped = static_cast<int>(own.offset - offset);
     const auto from = spare + offset;
     const int last = clamp_count(count - offset, window) - 1;
     const Bits settled = order.mask & ~low_bits<Bits>(unsettled);
-    // Beyond the last key, the window has it again, as runs of one.
     typename Team::template tile_type<Key, Striped> keys(Backend::unhoisted(team.rank()), window);
     for_each_index(keys, [&](int i) { keys[i] = from.keys[smaller(keys.position(i), last)]; });
     UninitializedArray<std::conditional_t<holds_values, Value, int>, Plan::items> values;
@@ -84,25 +126,17 @@ struct SettleKernel {
     } else {
       prefetch_items(team, spare.values, own);
     }
-    unsigned heads = 0;
-    for_each_index(keys, [&](int i) {
-      const int at = keys.position(i);
-      const Key before = from.keys[clamp_count(at - 1, last)];
-      const Bits apart = (ordered_bits<Order>(before) ^ ordered_bits<Order>(keys[i])) & settled;
-      heads |= ((apart != 0) | (at > last) | (at == 0)) ? 1U << i : 0;
-    });
     team.barrier();
-    for_each_index(keys, [&](int i) {
-      const unsigned at = keys.position(i);
-      const auto row = static_cast<Mask>(group.ballot((heads >> i & 1U) != 0));
-      if (group.elect()) shared.heads[at / width] = row;
-      shared.probes[at] = order.probe(keys[i]) << (8 * sizeof(Bits) - unsettled) | at;
-    });
+    for_each_index(keys, [&](int i) { shared.probes[keys.position(i)] = order.probe(keys[i]); });
     team.barrier();
     for_each_index(keys, [&](int i) KOHORT_IMPL_INLINE_LAMBDA {
       const int at = keys.position(i);
       if (at < skipped || at >= skipped + own.count) return;
-      const std::int64_t place = offset + place_of(shared, at, offset, unsettled);
+      Move move{order.probe(keys[i]), settled};
+      const std::int64_t place =
+          KOHORT_IMPL_RARELY(!move.pass_both_sides(shared.probes + at, smaller(at, last - at)))
+              ? place_in_long_run(shared, at, last, offset, settled)
+              : offset + (at + move.places);
       if constexpr (moves_keys<Data>) home.keys[place] = keys[i];
       if constexpr (holds_values) {
         home.values[place] = values.value[i];
@@ -112,43 +146,33 @@ struct SettleKernel {
     });
   }
 
-  /// From the start of the window.
-  KOHORT_IMPL_FUNCTION std::int64_t place_of(const Shared& shared, int at, std::int64_t offset,
-                                             int unsettled) const {
-    const Mask later = ~Mask{1} << at % unsigned{width};
-    int low = at / unsigned{width};
-    int high = low;
-    Mask before = shared.heads[low] & ~later;
-    Mask after = shared.heads[low] & later;
-    KOHORT_IMPL_NO_UNROLL
-    while (before == 0) before = shared.heads[--low];
-    KOHORT_IMPL_NO_UNROLL
-    while (after == 0 && ++high < window / width) after = shared.heads[high];
-    const int begin = low * width + highest_bit(before);
-    if (KOHORT_IMPL_RARELY(after == 0 || begin == 0))
-      return place_in_long_run(offset + at, unsettled) - offset;
-    const int end = high * width + lowest_bit(after);
-    const Bits probe = shared.probes[at];
-    int place = begin;
-    KOHORT_IMPL_NO_UNROLL
-    for (int i = begin; i < end; i += 2) {
-      place += shared.probes[i] < probe ? 1 : 0;
-      place += ((shared.probes[i + 1] < probe) & (i + 1 < end)) ? 1 : 0;
-    }
-    return place;
-  }
-
-  KOHORT_IMPL_FUNCTION std::int64_t place_in_long_run(std::int64_t index, int unsettled) const {
+  /// Takes one side at a time, and goes on in memory where the window ends.
+  KOHORT_IMPL_FUNCTION std::int64_t place_in_long_run(const Shared& shared, int at, int last,
+                                                      std::int64_t offset, Bits settled) const {
     const InRadixOrder<Order, Key> order(passes.bits());
-    const Bits own = order.probe(spare.keys[index]);
+    const Bits own = shared.probes[at];
+    const std::int64_t index = offset + at;
     std::int64_t place = index;
     KOHORT_IMPL_NO_UNROLL
-    for (int step = -1; step <= 1; step += 2) {
+    for (int side = -1; side <= 1; side += 2) {
+      // Reversed, the keys before are out of order if they are less, as those after are.
+      const Bits flip = side < 0 ? ~Bits{0} : 0;
+      Move move{own ^ flip, settled};
+      const int seen = (side < 0 ? at : last - at) / Move::batch * Move::batch;
+      bool goes_on = true;
       KOHORT_IMPL_NO_UNROLL
-      for (std::int64_t i = index + step; i >= 0 && i < count; i += step) {
-        const Bits other = order.probe(spare.keys[i]);
-        if ((other ^ own) >> unsettled != 0) break;
-        if (step < 0 ? own < other : other < own) place += step;
+      for (int passed = 0; goes_on && passed < seen; passed += Move::batch)
+        goes_on = move.pass([&](int i) { return shared.probes[at + side * (passed + i)] ^ flip; });
+      place += side * move.places;
+      const std::int64_t all = side < 0 ? index : count - 1 - index;
+      KOHORT_IMPL_NO_UNROLL
+      for (std::int64_t passed = seen; goes_on && passed < all; passed += Move::batch) {
+        move.places = 0;
+        goes_on = move.pass([&](int i) {
+          return passed + i <= all ? order.probe(spare.keys[index + side * (passed + i)]) ^ flip
+                                   : ~Bits{0};
+        });
+        place += side * move.places;
       }
     }
     return place;
