@@ -16,7 +16,7 @@ template <class Bits>
 struct SettlingMove {
   static constexpr int batch = 4;
   /// Beyond this, most ties lie on one side.
-  static constexpr int close = 16;
+  static constexpr int close = 32;
   Bits own;
   Bits settled;
   int places = 0;
@@ -129,14 +129,16 @@ struct SettleKernel {
     team.barrier();
     for_each_index(keys, [&](int i) { shared.probes[keys.position(i)] = order.probe(keys[i]); });
     team.barrier();
+    unsigned in_long_runs = 0;
     for_each_index(keys, [&](int i) KOHORT_IMPL_INLINE_LAMBDA {
       const int at = keys.position(i);
       if (at < skipped || at >= skipped + own.count) return;
       Move move{order.probe(keys[i]), settled};
-      const std::int64_t place =
-          KOHORT_IMPL_RARELY(!move.pass_both_sides(shared.probes + at, smaller(at, last - at)))
-              ? place_in_long_run(shared, at, last, offset, settled)
-              : offset + (at + move.places);
+      if (!move.pass_both_sides(shared.probes + at, smaller(at, last - at))) {
+        in_long_runs |= 1U << i;
+        return;
+      }
+      const std::int64_t place = offset + (at + move.places);
       if constexpr (moves_keys<Data>) home.keys[place] = keys[i];
       if constexpr (holds_values) {
         home.values[place] = values.value[i];
@@ -144,6 +146,14 @@ struct SettleKernel {
         home.values[place] = from.values[at];
       }
     });
+    // Unrolled, this would slow the loop above by its size.
+    KOHORT_IMPL_NO_UNROLL
+    for (; in_long_runs != 0; in_long_runs &= in_long_runs - 1) {
+      const int at = keys.position(lowest_bit(in_long_runs));
+      const std::int64_t place = place_in_long_run(shared, at, last, offset, settled);
+      if constexpr (moves_keys<Data>) home.keys[place] = from.keys[at];
+      if constexpr (has_values<Value>) home.values[place] = from.values[at];
+    }
   }
 
   /// Takes one side at a time, and goes on in memory where the window ends.
