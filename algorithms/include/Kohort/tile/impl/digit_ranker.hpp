@@ -72,11 +72,17 @@ class DigitRanker {
   KOHORT_IMPL_FUNCTION static void clear(const Group& group, int* counters) {
     constexpr int step = smaller(digits, widest_access / sizeof(int));
     const int zeros[step] = {};
-    KOHORT_IMPL_UNROLL
-    for (int first = 0; first < digits; first += step * group.size()) {
+    const auto clear_from = [&](int first) {
       const int at = first + step * group.lane();
       if (at < digits)
         write_accesses<Backend, Cache::normal, step * sizeof(int), step>(counters + at, zeros);
+    };
+    if constexpr (Group::is_whole) {
+      KOHORT_IMPL_UNROLL
+      for (int first = 0; first < digits; first += step * Group::width) clear_from(first);
+    } else {
+      // The size is no constant, and clang warns of a loop that it was told to unroll but cannot.
+      for (int first = 0; first < digits; first += step * group.size()) clear_from(first);
     }
     group.barrier();
   }
