@@ -10,12 +10,7 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 
 template <class Exec, class Key, class Value>
 class GpuMerge {
-  /// Small integers alone leave registers for more items.
-  static constexpr int most_items =
-      !has_values<Value> && std::is_integral_v<Key> && sizeof(Key) <= 2 ? 29 : 23;
-  /// Keys and values come one after the other, so pairs need longer tiles to keep memory busy.
-  using Tiles =
-      MergeShape<BackendFor<Exec>, Key, Value, (has_values<Value> ? 144 : 96), most_items>;
+  using Tiles = MergeShape<BackendFor<Exec>, Key, Value, true>;
 
  public:
   template <class A, class B, class Destination, class Compare>

@@ -13,7 +13,8 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-template <class Backend, class KeyType, class ValueType, int ThreadBytes = 96, int MostItems = 23>
+/// `Long` tiles are for a kernel that only merges.
+template <class Backend, class KeyType, class ValueType, bool Long = false>
 struct MergeShape {
   using Key = KeyType;
   using Value = ValueType;
@@ -25,8 +26,13 @@ struct MergeShape {
       smaller<int>(widest <= 128 ? 256 : 128,
                    Backend::architecture.team_scratch / static_cast<int>(widest * 9 / 8 + 8) &
                        -larger(Backend::width, 32));
+  /// Keys and values come one after the other, so pairs need longer tiles to keep memory busy.
+  static constexpr int thread_bytes = Long && has_values<Value> ? 144 : 96;
+  /// Small integers alone leave registers for more items.
+  static constexpr int most_items =
+      Long && !has_values<Value> && std::is_integral_v<Key> && sizeof(Key) <= 2 ? 29 : 23;
   static constexpr int items =
-      smaller(odd_floor(smaller(ThreadBytes / pair_bytes<Key, Value>, 96 / widest)), MostItems);
+      smaller(odd_floor(smaller(thread_bytes / pair_bytes<Key, Value>, 96 / widest)), most_items);
   static constexpr int size = threads * items;
 
   struct Shared {
