@@ -72,11 +72,11 @@ TEST(WholeRadixSort, RanksShortViewsInOneToFourLevels) {
                           BitRange{3, 7});
 }
 
-TEST(WholeRadixSort, TakesShortTilesWhileEachHasAMultiprocessor) {
+TEST(WholeRadixSort, TakesShortTilesWhileAMultiprocessorHasTwo) {
   using Tiles = Kohort::Impl::SweepShape<Backend<MainSpace>, Kohort::Impl::Pairs<int*, int*>, true>;
   const auto space = wide_instance();
   const int resident = Backend<MainSpace>::architecture.resident_threads;
-  const int most = (space.concurrency() + resident - 1) / resident * Tiles::size;
+  const int most = (2 * space.concurrency() + resident - 1) / resident * Tiles::size;
   Kohort::Workspace workspace(space);
   std::size_t needed = SIZE_MAX;
   for (const int length : {most + 1, most, most - 1}) {

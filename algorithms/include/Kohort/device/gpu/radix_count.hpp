@@ -42,6 +42,7 @@ struct CountDigitsKernel {
   using Backend = BackendFor<Exec>;
   using Key = typename Origin::Key;
   using Bits = RadixBits<Key>;
+  using Item = typename decltype(Origin::items)::value_type;
   using Findings = KeyFindings<Passes>;
   static constexpr int columns =
       Passes::digits * 128 < Backend::architecture.team_scratch ? 32 : 16;
@@ -56,10 +57,17 @@ struct CountDigitsKernel {
   union Shared {
     int counts[Passes::digits][columns];
     Sample sample;
+    SubgroupSlots<Backend, threads, Bits> notes;
     std::int64_t arrival;
   };
   using Plan =
       KernelPlan<Exec, Shape<threads, GpuShape<Backend, sizeof(Key)>::items>, SharedStep<Shared>>;
+  /// What is left when the teams can no longer all have a tile goes in short ones.
+  static constexpr int short_items = smaller(Plan::items, 4);
+  static constexpr int short_size = threads * short_items;
+  template <int Count>
+  using Items =
+      Tile<Item, Layout<Backend, threads, Count, NaturalArrangement<Count, sizeof(Item)>>>;
   Origin origin;
   std::int64_t count;
   Passes passes;
@@ -94,6 +102,14 @@ struct CountDigitsKernel {
       passes.totals(0)[i] = findings.totals[i];
     team.barrier();
     for (int i = team.rank(); i < Findings::words; i += threads) findings.totals[i] = 0;
+  }
+
+  /// Only long Views repay a second team on a multiprocessor. No team gets 2^31 keys, so that
+  /// it may count them in an int.
+  std::int64_t league_size(const Context<Exec>& context) const {
+    const std::int64_t full = teams_that_fill(context, threads);
+    if (Plan::tiles(count) >= 8 * full) return larger(full, count >> 29);
+    return smaller(divide_up(count, short_size), teams_in_a_wave(context, threads, 1));
   }
 
   /// A View for which one pass would do gets a rank sort.
@@ -142,7 +158,6 @@ struct CountDigitsKernel {
   template <class Team>
   KOHORT_IMPL_FUNCTION void count_digits(const Team& team, int* counts,
                                          const Findings& findings) const {
-    using Item = typename decltype(origin.items)::value_type;
     const InRadixOrder<Order, Key> order(passes.bits());
     const auto probe_at = [&](std::int64_t index) {
       return order.probe(origin.key_of(read<Backend>(origin.items, smaller(index, count - 1))));
@@ -154,18 +169,17 @@ struct CountDigitsKernel {
 
     Bits varying = 0;
     bool is_unsorted = false;
-    const auto add_tile = [&](const auto& span) KOHORT_IMPL_INLINE_LAMBDA {
-      const auto items =
-          load<NaturalArrangement<Plan::items, sizeof(Item)>>(team, origin.items, span);
-      origin.check(items, span.offset);
+    const auto add_tile = [&](auto items, std::int64_t offset) KOHORT_IMPL_INLINE_LAMBDA {
+      read_tile<Cache::normal, true>(items, origin.items + offset, blank<Item>());
+      origin.check(items, offset);
       const auto keys = keys_of(origin, items);
       for_each_index(keys, [&](int i) { varying |= order.probe(keys[i]) ^ reference; });
       if (!is_unsorted) {
         constexpr int run = decltype(keys)::layout_type::run;
         for_each_index(keys, [&](int i) {
-          const int next = smaller(i + 1, Plan::items - 1);
+          const int next = smaller(i + 1, decltype(keys)::items - 1);
           const Bits after = (i + 1) % run == 0
-                                 ? probe_at(span.offset + keys.position(i) + 1)
+                                 ? probe_at(offset + keys.position(i) + 1)
                                  : order.probe(keys.valid(next) ? keys[next] : keys[i]);
           is_unsorted |= after < order.probe(keys[i]);
         });
@@ -182,11 +196,15 @@ struct CountDigitsKernel {
         });
       }
     };
-    const std::int64_t step = std::int64_t{team.member().league_size()} * Plan::tile_size;
-    std::int64_t offset = team.full_span().offset;
+    const std::int64_t teams = team.member().league_size();
+    const std::int64_t own = team.member().league_rank();
+    std::int64_t done = 0;
     KOHORT_IMPL_NO_UNROLL
-    for (; offset + Plan::tile_size <= count; offset += step) add_tile(FullSpan{offset});
-    if (offset < count) add_tile(Span{offset, static_cast<int>(count - offset)});
+    for (; count - done >= teams * Plan::tile_size; done += teams * Plan::tile_size)
+      add_tile(Items<Plan::items>(team.rank(), Plan::tile_size), done + own * Plan::tile_size);
+    KOHORT_IMPL_NO_UNROLL
+    for (done += own * short_size; done < count; done += teams * short_size)
+      add_tile(Items<short_items>(team.rank(), clamp_count(count - done, short_size)), done);
 
     team.barrier();
     for (int i = team.rank(); i < passes.count() * Passes::digits; i += threads) {
@@ -196,14 +214,15 @@ struct CountDigitsKernel {
         total += row[(i * period + turn) % columns + i / Passes::digits];
       if (total != 0) Kokkos::atomic_add(findings.totals + i, total);
     }
-    note(team.subgroup(), findings.varying(), varying);
-    note(team.subgroup(), findings.is_unsorted(), is_unsorted ? 1 : 0);
+    note(team, findings.varying(), varying);
+    note(team, findings.is_unsorted(), is_unsorted ? 1 : 0);
   }
 
-  template <class Group>
-  KOHORT_IMPL_FUNCTION static void note(const Group& group, std::uint64_t* word, Bits own) {
-    const std::uint64_t found = reduce(group, own, BitOr{});
-    if (group.elect() && (found & ~Backend::observe(word)) != 0) Kokkos::atomic_or(word, found);
+  /// Atomics on one word take turns, so a team makes only one.
+  template <class Team>
+  KOHORT_IMPL_FUNCTION static void note(const Team& team, std::uint64_t* word, Bits own) {
+    const std::uint64_t found = combine_threads(team, own, threads, BitOr{}).all.value();
+    if (team.rank() == 0 && found != 0) Kokkos::atomic_or(word, found);
   }
 
   KOHORT_IMPL_FUNCTION void choose_passes(const Findings& findings, int teams) const {

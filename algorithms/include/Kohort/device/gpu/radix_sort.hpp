@@ -35,10 +35,13 @@ class GpuRadixSweeps {
   }
 
  private:
-  /// While each has a multiprocessor to itself, a pass takes as long as one tile does.
+  /// While each has a multiprocessor to itself, a pass takes as long as one tile does. With 4-byte
+  /// keys, two at once are still quicker than a long one.
   std::int64_t most_in_short_tiles() const {
-    return Tiles::may_be_short ? teams_in_a_wave(m_context, Tiles::threads, 1) * ShortTiles::size
-                               : 0;
+    constexpr int at_once = sizeof(typename Data::Key) == 4 ? 2 : 1;
+    return Tiles::may_be_short
+               ? teams_in_a_wave(m_context, Tiles::threads, at_once) * ShortTiles::size
+               : 0;
   }
   bool has_short_tiles() const { return m_count <= most_in_short_tiles(); }
 
@@ -53,10 +56,15 @@ class GpuRadixSweeps {
                       const BitRange& bits) const {
     using Sweep = SweepKernel<Exec, Order, Data, Origin, Short>;
     const Passes passes(m_words + state_words(), bits);
-    launch_looping<1>(m_context, "count", m_count,
-                      CountDigitsKernel<Exec, Order, Origin, Passes>{
-                          origin, m_count, passes, least_saved(), m_context.zeros, m_words,
-                          Sweep::looks_back ? state_words() : 0});
+    const CountDigitsKernel<Exec, Order, Origin, Passes> counting{
+        origin,
+        m_count,
+        passes,
+        least_saved(),
+        m_context.zeros,
+        m_words,
+        Sweep::looks_back ? state_words() : 0};
+    launch_teams(m_context, "count", counting.league_size(m_context), counting);
     for (int pass = 0; pass < passes.count(); ++pass) {
       const Sweep sweep{origin, home, spare, m_count, passes, m_words, pass, bundle_tiles()};
       if constexpr (!Sweep::looks_back) {
