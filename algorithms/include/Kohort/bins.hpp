@@ -65,6 +65,18 @@ class EvenBins {
     }
   }
 
+  /// @internal The first guess at a real sample's bin, which has no branch.
+  template <class Sample>
+    requires(std::is_same_v<Sample, float> || std::is_same_v<Sample, double>)
+  KOHORT_IMPL_FUNCTION Impl::BinGuess impl_guess(Sample sample)
+  const {
+    if constexpr (sizeof(Sample) == sizeof(float)) {
+      return m_floats.guess(sample, m_bins);
+    } else {
+      return m_doubles.guess(sample, m_bins);
+    }
+  }
+
  private:
   int m_bins;
   Bound m_low;

@@ -97,6 +97,11 @@ class CpuHistogram {
     const auto count = static_cast<int>(piece.end - piece.begin);
     const auto items = samples.items + piece.begin;
     const auto bins = static_cast<std::uint32_t>(samples.bins);
+    if constexpr (requires { samples.bin_of.impl_guess(read<CpuBackend>(items, 0)); }) {
+      // Among very many bins, most guesses at floats are unsure.
+      if (packs_in_vectors<float> && bins <= 1U << 16U)
+        return guess_bins(samples.bin_of, items, count, bins, slots);
+    }
     std::uint32_t faults = 0;
     for (int i = 0; i < count; ++i) {
       const auto bin = samples.bin_of(read<CpuBackend>(items, i));
@@ -107,18 +112,44 @@ class CpuHistogram {
     if (KOHORT_IMPL_RARELY(faults != 0)) each_sample(samples, piece, [](auto, Sum) {});
   }
 
+  /// The branch for a sample near an edge would keep a loop out of vectors, so those come second.
+  template <class BinOf, class Items>
+  static void guess_bins(const BinOf bin_of, const Items items, int count, std::uint32_t bins,
+                         std::uint32_t* slots) {
+    constexpr std::uint32_t unsure = UINT32_MAX;
+    const auto slot_of = [&](int bin) { return smaller(static_cast<std::uint32_t>(bin), bins); };
+    std::uint32_t highest = 0;
+    for (int i = 0; i < count; ++i) {
+      const BinGuess guess = bin_of.impl_guess(read<CpuBackend>(items, i));
+      slots[i] = slot_of(guess.bin) | (guess.is_sure ? 0 : unsure);
+      highest |= slots[i];
+    }
+    for (int i = 0; highest == unsure && i < count; ++i) {
+      if (slots[i] == unsure) slots[i] = slot_of(bin_of(read<CpuBackend>(items, i)));
+    }
+  }
+
+  /// The samples from `first` on, unchecked, if they lie in memory as bins do. Otherwise null.
+  template <class Input>
+  static const std::uint32_t* as_bins([[maybe_unused]] const Input& samples,
+                                      [[maybe_unused]] std::int64_t first) {
+    using Item = typename decltype(samples.items)::value_type;
+    if constexpr (Input::are_bins && is_one_of<Item, std::int32_t, std::uint32_t> &&
+                  Holds<decltype(samples.items), Item>) {
+      if (samples.items.contiguous())
+        return reinterpret_cast<const std::uint32_t*>(samples.items.first + first);
+    }
+    return nullptr;
+  }
+
   /// Returns where the piece's bins are: in `slots`, unless the samples themselves will do.
   template <int Items = piece_items, class Input>
   static const std::uint32_t* bins_of(const Input& samples, const Stretch& piece,
                                       std::uint32_t* slots) {
-    using Item = typename decltype(samples.items)::value_type;
-    if constexpr (Input::are_bins && is_one_of<Item, std::int32_t, std::uint32_t> &&
-                  Holds<decltype(samples.items), Item>) {
-      if (samples.bins != 0 && samples.items.contiguous() && piece.end - piece.begin == Items) {
-        const auto* own = reinterpret_cast<const std::uint32_t*>(samples.items.first + piece.begin);
-        if (host_all_below<Items>(own, static_cast<int>(samples.bins))) return own;
-      }
-    }
+    const std::uint32_t* own = as_bins(samples, piece.begin);
+    if (own != nullptr && samples.bins != 0 && piece.end - piece.begin == Items &&
+        host_all_below<Items>(own, static_cast<int>(samples.bins)))
+      return own;
     find_bins(samples, piece, slots);
     return slots;
   }
@@ -130,7 +161,10 @@ class CpuHistogram {
     if (Input::weighted || block.end - block.begin != items || !bytes.is_worth_trying())
       return false;
     std::uint32_t slots[items];
-    return bytes.count(bins_of<items>(samples, block, slots), own, samples.items + block.begin);
+    // Sifting refuses a block with a sample beyond a byte, which is check enough for so many bins.
+    const std::uint32_t* bins = samples.bins >= 256 ? as_bins(samples, block.begin) : nullptr;
+    if (bins == nullptr) bins = bins_of<items>(samples, block, slots);
+    return bytes.count(bins, own, samples.items + block.begin);
   }
 
   template <class Input>
