@@ -86,4 +86,72 @@ TEST(TeamStableSortTypes, IntegersZerosAndLargeKeys) {
   });
 }
 
+/// Numbers alone, in level 0, which a GPU may spread over buckets.
+template <class Space, class Key>
+void check_both_orders(const Space& space, int threads, const std::vector<Key>& keys) {
+  SCOPED_TRACE(testing::Message() << threads << " threads, length " << keys.size());
+  const Trial<Space> trial{
+      space, {Backend<Space>::is_gpu ? threads : 1}, static_cast<int>(keys.size())};
+  check<Kohort::Less, 0, false>(trial, keys);
+  check<Kohort::Greater, 0, false>(trial, keys);
+}
+
+TYPED_TEST(TeamStableSort, SpreadNumbersOnBothSidesOfEachLimit) {
+  const auto space = any_instance<TypeParam>();
+  for (const int length : {256, 257, 512, 513, 1023, 1024, 1025})
+    check_both_orders(space, 128, random_items<int>(length));
+  for (const int length : {127, 128, 131, 512, 513})
+    check_both_orders(space, 128, random_items<std::uint64_t>(length));
+  check_both_orders(space, 100, random_items<int>(700));
+  check_both_orders(space, 1024, random_items<int>(Backend<TypeParam>::is_gpu ? 8192 : 6500));
+  // Each key has a bucket of its own while the range is shorter than the row.
+  for (const int range : {0, 1, 999, 1000})
+    check_both_orders(space, 128, random_ints(1000, INT32_MAX - range, INT32_MAX));
+}
+
+// A crowd that begins at the end of a thread covers the most threads.
+TEST(TeamStableSortSpread, SettlesABucketWhereverItBegins) {
+  for (const int crowd : {2, 9, 10, 17, 18, 64, 65}) {
+    for (const int before : {0, 7, 15, 255}) {
+      std::vector<int> keys(600);
+      const auto places = random_permutation(600);
+      const auto unequal = random_permutation(crowd);
+      for (int i = 0; i < 600; ++i) {
+        const bool crowds = i >= before && i < before + crowd;
+        keys[places[i]] =
+            crowds ? (before << 20) + (1 << 10) + unequal[i - before] : (i << 20) + (1 << 10);
+      }
+      check<Kohort::Less, 0, false>(
+          Trial<MainSpace>{any_instance<MainSpace>(), {Backend<MainSpace>::is_gpu ? 128 : 1}, 600},
+          keys);
+    }
+  }
+}
+
+template <class Real>
+void check_real_ranges() {
+  using Limits = std::numeric_limits<Real>;
+  const auto check_keys = [](const std::vector<Real>& keys) {
+    check_both_orders(any_instance<MainSpace>(), 128, keys);
+  };
+  const auto whole = converted<Real>(random_ints(401, -150, 150));
+  for (const Real unit : {Real{0.1F}, Limits::denorm_min(), Limits::max() / 160, Real{0}}) {
+    auto keys = whole;
+    for (Real& key : keys) key *= unit;
+    check_keys(keys);
+  }
+  for (const Real odd : {Limits::infinity(), -Limits::infinity(), -Real{0}}) {
+    auto keys = whole;
+    keys[3] = keys[200] = keys[400] = 0;
+    keys[100] = keys[300] = odd;
+    check_keys(keys);
+  }
+  check_keys(std::vector<Real>(300, Real{1}));
+}
+
+TEST(TeamStableSortSpread, TakesRealsOfAnyRangeAndKeepsZerosInOrder) {
+  check_real_ranges<float>();
+  check_real_ranges<double>();
+}
+
 }  // namespace

@@ -4,6 +4,7 @@
 // Stable sorts of a View by a team, in the caller's scratch.
 
 #include <Kohort/team/impl/sort_views.hpp>
+#include <Kohort/team/impl/spread_sort.hpp>
 #include <Kohort/team/impl/subgroup_network.hpp>
 #include <Kohort/thread/sort.hpp>
 
@@ -152,6 +153,13 @@ KOHORT_IMPL_FUNCTION void team_stable_sort(const Caller& caller, const Keys& key
   if constexpr (!Backend::is_gpu) {
     if (Backend::thread_count(member) == 1)
       return serial_stable_sort<Key>(in.data, spare, in.count, compare);
+  }
+  if constexpr (may_spread<Backend, Key, Value, Compare>) {
+    using Spread = SpreadSort<SubgroupStrategy<std::remove_cvref_t<decltype(member)>>, Key,
+                              RadixOrderOf<Compare>>;
+    const SubgroupStrategy team(member, buffer);
+    if (Spread::suits(team, in.count) && Spread(team, in.count).run(in.data.keys))
+      return team.barrier();
   }
   const auto& order = surest_order<Backend, Key>(compare);
   constexpr bool may_tear = !KeyTraits<Key, std::remove_cvref_t<decltype(order)>>::is_sure_order;
