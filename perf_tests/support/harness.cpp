@@ -19,6 +19,9 @@ namespace {
 constexpr int rounds = 7;
 constexpr double least_seconds = 0.003;
 constexpr std::size_t most_runs = 50;
+// A round's first run pays for what the implementation before left behind: up to 0.1 ms after one
+// that allocates on a GPU. So it does not count, unless it is too long for that to matter.
+constexpr double long_seconds = 0.01;
 
 // An implementation that takes this long in each of its first rounds gets no more.
 constexpr int first_rounds = 3;
@@ -45,6 +48,8 @@ double time_once(const Implementation& implementation) {
 
 /// This rank's median. The slowest rank sets the number of runs, so that all make the same.
 double time_round(const Implementation& implementation) {
+  const double first = time_once(implementation);
+  if (Ranks::largest(first) >= long_seconds) return first;
   std::vector<double> times;
   for (double total = 0; total < least_seconds && times.size() < most_runs;
        total += Ranks::largest(times.back())) {
