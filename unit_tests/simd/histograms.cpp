@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <Kohort/device/histogram.hpp>
+#include <cmath>
 
 #include "words.hpp"
 
@@ -48,6 +49,39 @@ TEST(VectorHistogram, FollowsSeveralCommonBins) {
   expected[0] += std::exchange(expected[256], 0);
   Kohort::histogram(Host(), view_of(bytes), view_of(counts));
   EXPECT_EQ(counts, expected);
+}
+
+template <class Real>
+void check_reals_around_edges(int bins) {
+  const Kohort::EvenBins<Real> bin_of(bins, 0, Real{0.7F});
+  const Real infinity = std::numeric_limits<Real>::infinity();
+  std::vector<Real> samples{infinity, -infinity, std::numeric_limits<Real>::quiet_NaN()};
+  std::vector<int> places;
+  for (const std::uint32_t bits : random_bits(1000))
+    places.push_back(static_cast<int>(bits % (bins + 4U)) - 2);
+  // Pieces of samples that are far from every edge come first.
+  for (const int bin : places)
+    samples.push_back((static_cast<Real>(bin) + Real{0.5F}) * Real{0.7F} / static_cast<Real>(bins));
+  for (const int bin : places) {
+    const Real edge = static_cast<Real>(bin) * Real{0.7F} / static_cast<Real>(bins);
+    samples.insert(samples.end(),
+                   {std::nextafter(edge, -infinity), edge, std::nextafter(edge, infinity)});
+  }
+  // The counts have room to spare, which must stay empty.
+  std::vector<int> counts(bins + 2);
+  for (const Real sample : samples) {
+    if (bin_of(sample) != Kohort::no_bin) ++counts[bin_of(sample)];
+  }
+  std::vector<int> counted(bins + 2);
+  Kohort::histogram(Host(), view_of(samples), view_of(counted), bin_of);
+  EXPECT_EQ(counted, counts);
+}
+
+TEST(VectorHistogram, CountsRealsAroundEdgesAsEvenBinsSay) {
+  for (const int bins : {1, 300, 65534, 65535}) {
+    check_reals_around_edges<float>(bins);
+    check_reals_around_edges<double>(bins);
+  }
 }
 
 }  // namespace

@@ -45,36 +45,6 @@ TEST(WholeHistogram, CountsSamplesThatCrowdIntoOneBinAfterAnother) {
   EXPECT_TRUE(same(counted.read(), counts));
 }
 
-template <class Real>
-void check_reals_around_edges(int bins) {
-  const Kohort::EvenBins<Real> bin_of(bins, 0, Real{0.7F});
-  const Real infinity = std::numeric_limits<Real>::infinity();
-  std::vector<Real> samples{infinity, -infinity, std::numeric_limits<Real>::quiet_NaN()};
-  // Pieces of samples that are far from every edge come first.
-  for (const int bin : random_ints(1000, -2, bins + 1))
-    samples.push_back((static_cast<Real>(bin) + Real{0.5F}) * Real{0.7F} / static_cast<Real>(bins));
-  for (const int bin : random_ints(1000, -2, bins + 1)) {
-    const Real edge = static_cast<Real>(bin) * Real{0.7F} / static_cast<Real>(bins);
-    samples.insert(samples.end(),
-                   {std::nextafter(edge, -infinity), edge, std::nextafter(edge, infinity)});
-  }
-  // The counts have room to spare, which must stay empty.
-  std::vector<int> counts(bins + 2);
-  for (const Real sample : samples) {
-    if (bin_of(sample) != Kohort::no_bin) ++counts[bin_of(sample)];
-  }
-  const Output<int> counted(bins + 2);
-  Kohort::histogram(busy_instance(), Input<Real>(samples).view(), counted.view(), bin_of);
-  EXPECT_TRUE(same(counted.read(), counts));
-}
-
-TEST(WholeHistogram, CountsRealsAroundEdgesAsEvenBinsSay) {
-  for (const int bins : {1, 300, 65534, 65535}) {
-    check_reals_around_edges<float>(bins);
-    check_reals_around_edges<double>(bins);
-  }
-}
-
 TEST(WholeHistogram, TakesEvenBinsAndEdges) {
   const Output<std::int64_t> counts(7);
   const Input<int> samples({1, 2, 3, 4, 11, 12, -1});
