@@ -9,6 +9,15 @@ using Words = RowSorts<std::uint32_t>;
 using Floats = RowSorts<float>;
 using Pairs = RowSorts<int, double>;
 
+/// Keys of every magnitude, so that most crowd into the start of their range.
+struct Skewed {
+  KOKKOS_FUNCTION std::uint32_t operator()(std::int64_t i) const {
+    const std::uint64_t bits = random_bits(i);
+    return static_cast<std::uint32_t>(bits) >> (bits >> 59U);
+  }
+};
+using SkewedWords = RowSorts<std::uint32_t, std::uint32_t, Skewed>;
+
 template <bool WithKohort, class Key>
 struct SortKeys {
   Vector<Key> keys;
@@ -89,8 +98,8 @@ void run_in_threads(Pairs& data) {
                        SortInThreads<WithKohort, ByKey>{data.keys, data.values, data.row});
 }
 
-template <int Threads, class Key>
-void stable(RowSorts<Key>& data) {
+template <int Threads, class Key, class KeyAt>
+void stable(RowSorts<Key, Key, KeyAt>& data) {
   const auto keys = data.keys;
   const int row = data.row;
   const Kohort::ScratchArray<char> scratch(Kohort::stable_sort_scratch_size<Key>(row));
@@ -102,8 +111,8 @@ void stable(RowSorts<Key>& data) {
 }
 
 /// The stable sort is given scratch, so Kokkos may sort there too.
-template <int Threads, class Key>
-void kokkos_in_scratch(RowSorts<Key>& data) {
+template <int Threads, class Key, class KeyAt>
+void kokkos_in_scratch(RowSorts<Key, Key, KeyAt>& data) {
   using Staged =
       Kokkos::View<Key*, Exec::scratch_memory_space, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
   const auto keys = data.keys;
@@ -141,6 +150,11 @@ void add_gpu_targets() {
               {"kokkos_512", run<Theirs, 512>},
               {"kokkos_scratch", kokkos_in_scratch<256>}},
              4096, false);
+  add<SkewedWords>("team_stable_sort_skewed_4096", 26,
+                   {{"kohort", stable<512>},
+                    {"kokkos", run<Theirs, 256>},
+                    {"kokkos_scratch", kokkos_in_scratch<256>}},
+                   4096, false);
   add<Floats>("team_stable_sort_f32_4096", 26,
               {{"kohort", stable<512>},
                {"kokkos", run<SortKeys<false, float>, 512>},

@@ -43,7 +43,7 @@ struct RowScans : Data {
 };
 
 /// Sorts within rows, in place. Each value is a function of its key.
-template <class Key, class Value = Key>
+template <class Key, class Value = Key, class KeyAt = Random<Key>>
 struct RowSorts : Data {
   RowSorts(std::int64_t size, int row_length, bool with_values)
       : keys(allocate<Key>(size)),
@@ -55,12 +55,12 @@ struct RowSorts : Data {
 
   struct ValueOfKey {
     KOKKOS_FUNCTION Value operator()(std::int64_t i) const {
-      return static_cast<Value>(Random<Key>{}(i));
+      return static_cast<Value>(KeyAt{}(i));
     }
   };
 
   void prepare() override {
-    fill(keys, Random<Key>{});
+    fill(keys, KeyAt{});
     fill(values, ValueOfKey{});
   }
 
@@ -75,7 +75,7 @@ struct RowSorts : Data {
     const auto change = KOKKOS_LAMBDA(std::int64_t i) {
       const std::uint64_t salt = random_bits(i / length);
       return random_bits(salt + static_cast<std::int64_t>(sorted(i))) -
-             random_bits(salt + static_cast<std::int64_t>(Random<Key>{}(i)));
+             random_bits(salt + static_cast<std::int64_t>(KeyAt{}(i)));
     };
     return holds_for_all(keys.size(), in_order) && sum_of(keys.size(), change) == 0;
   }
