@@ -81,9 +81,9 @@ TEST(VectorSort, TakesEveryLength) {
   for (int count = lanes; count < 300; ++count) sort_all_shapes<Impl::Ascending, int>(count, 2);
 }
 
-// Parts of over 16 KiB are split in place, in blocks of eight vectors.
+// Parts of over 4 KiB are split in place, in blocks of eight vectors.
 TEST(VectorSort, SplitsLongPartsInPlace) {
-  for (int count = 4096; count < 4096 + 8 * lanes + 3; count += 3)
+  for (int count = 1024; count < 1024 + 8 * lanes + 3; count += 3)
     sort_all_shapes<Impl::Ascending, int>(count, 2);
   sort_all_shapes<Impl::Descending, float>(30011, 2);
 }
@@ -123,7 +123,7 @@ void sort_wide_words(int count, int patience) {
 TEST(VectorSort, TakesWideKeys) {
   for (int count = 8; count < 300; ++count)
     sort_wide_words<Impl::Ascending, std::int64_t>(count, 2);
-  for (const int count : {9, 64, 131, 2048, 2049, 9001}) {
+  for (const int count : {9, 64, 131, 512, 513, 9001}) {
     sort_wide_words<Impl::Descending, std::uint64_t>(count, 0);
     sort_wide_words<Impl::Ascending, double>(count, 2);
     sort_wide_words<Impl::Descending, double>(count, 2);

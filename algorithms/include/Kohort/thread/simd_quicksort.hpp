@@ -62,7 +62,8 @@ class SimdPart {
 
  private:
   static constexpr int most_rows = 16;
-  static constexpr int buffered = 16384 / sizeof(Word);
+  /// Longer parts split faster in place.
+  static constexpr int buffered = 4096 / sizeof(Word);
   static_assert(buffered >= Split::least_in_place);
 
   /// Below `most`, if `least` is.
