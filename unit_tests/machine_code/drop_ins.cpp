@@ -4,6 +4,7 @@
 #include <Kohort.hpp>
 
 using Policy = Kokkos::TeamPolicy<>;
+using InScratch = Kokkos::View<char*, Kokkos::DefaultExecutionSpace::scratch_memory_space>;
 
 struct IsPositive {
   template <class T>
@@ -43,4 +44,5 @@ KERNEL(Sort, Kohort::sort_team(m, a))
 KERNEL(SortPairs, Kohort::sort_by_key_team(m, a, values))
 KERNEL(SortInThread, Kohort::sort_by_key_thread(m, a, values))
 KERNEL(Stable, Kohort::stable_sort_team(m, a, b))
+KERNEL(StableInScratch, Kohort::stable_sort_team(m, a, InScratch(m.team_scratch(0), 9 * count)))
 KERNEL(StablePairs, Kohort::stable_sort_by_key_team(m, a, values, b))

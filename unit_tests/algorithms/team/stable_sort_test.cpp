@@ -100,8 +100,9 @@ TYPED_TEST(TeamStableSort, SpreadNumbersOnBothSidesOfEachLimit) {
   const auto space = any_instance<TypeParam>();
   for (const int length : {256, 257, 512, 513, 1023, 1024, 1025})
     check_both_orders(space, 128, random_items<int>(length));
-  for (const int length : {127, 128, 131, 512, 513})
-    check_both_orders(space, 128, random_items<std::uint64_t>(length));
+  for (const int length : {127, 128, 131})
+    check_both_orders(space, 128, converted<float>(random_ints(length, -9000, 9000)));
+  check_both_orders(space, 128, random_items<unsigned>(999));
   check_both_orders(space, 100, random_items<int>(700));
   check_both_orders(space, 1024, random_items<int>(Backend<TypeParam>::is_gpu ? 8192 : 6500));
   // Each key has a bucket of its own while the range is shorter than the row.
@@ -128,30 +129,24 @@ TEST(TeamStableSortSpread, SettlesABucketWhereverItBegins) {
   }
 }
 
-template <class Real>
-void check_real_ranges() {
-  using Limits = std::numeric_limits<Real>;
-  const auto check_keys = [](const std::vector<Real>& keys) {
+TEST(TeamStableSortSpread, TakesFloatsOfAnyRangeAndKeepsZerosInOrder) {
+  using Limits = std::numeric_limits<float>;
+  const auto check_keys = [](const std::vector<float>& keys) {
     check_both_orders(any_instance<MainSpace>(), 128, keys);
   };
-  const auto whole = converted<Real>(random_ints(401, -150, 150));
-  for (const Real unit : {Real{0.1F}, Limits::denorm_min(), Limits::max() / 160, Real{0}}) {
+  const auto whole = converted<float>(random_ints(401, -150, 150));
+  for (const float unit : {0.1F, Limits::denorm_min(), Limits::max() / 160, 0.0F}) {
     auto keys = whole;
-    for (Real& key : keys) key *= unit;
+    for (float& key : keys) key *= unit;
     check_keys(keys);
   }
-  for (const Real odd : {Limits::infinity(), -Limits::infinity(), -Real{0}}) {
+  for (const float odd : {Limits::infinity(), -Limits::infinity(), -0.0F}) {
     auto keys = whole;
     keys[3] = keys[200] = keys[400] = 0;
     keys[100] = keys[300] = odd;
     check_keys(keys);
   }
-  check_keys(std::vector<Real>(300, Real{1}));
-}
-
-TEST(TeamStableSortSpread, TakesRealsOfAnyRangeAndKeepsZerosInOrder) {
-  check_real_ranges<float>();
-  check_real_ranges<double>();
+  check_keys(std::vector<float>(300, 1.0F));
 }
 
 }  // namespace

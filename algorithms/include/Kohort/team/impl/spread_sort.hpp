@@ -11,10 +11,19 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-/// Equal keys come in any order, and a subgroup needs a lane for each subgroup of the team.
+/// For other cards, as for wider keys, nvcc can take a kernel past the 64 registers that let it
+/// launch with 1,024 threads. A subgroup needs a lane for each subgroup of the team.
+template <class Backend>
+inline constexpr bool card_may_spread = [] {
+  const std::string_view row = Backend::architecture.name;
+  return Backend::width >= 32 &&
+         (row == "sm_80" || row == "sm_86" || row == "sm_90" || row == "cdna" || row == "rdna");
+}();
+
+/// Equal keys come in any order.
 template <class Backend, class Key, class Value, class Compare>
-inline constexpr bool may_spread = has_radix_order<Key, Compare> && sizeof(Key) >= 4 &&
-                                   !has_values<Value> && Backend::width >= 32;
+inline constexpr bool may_spread = has_radix_order<Key, Compare> && sizeof(Key) == 4 &&
+                                   !has_values<Value> && card_may_spread<Backend>;
 
 /// Maps the keys from `first` to `last` to buckets. A later key never has an earlier bucket.
 template <class Key, class Order>
@@ -52,18 +61,16 @@ class EvenBuckets {
  private:
   KOHORT_IMPL_FUNCTION float distance(Key key) const {
     if constexpr (is_real) {
-      return Kokkos::abs(static_cast<float>(key - m_first));
+      return Kokkos::abs(key - m_first);
     } else {
       return static_cast<float>(ordered_bits<Order>(key) - ordered_bits<Order>(m_first));
     }
   }
 
   /// By the bits, since a compiler may be told that all numbers are finite.
-  template <class Real>
-  KOHORT_IMPL_FUNCTION static bool is_finite(Real number) {
-    const Real most = Kokkos::Experimental::finite_max_v<Real>;
-    return Kokkos::bit_cast<RadixBits<Real>>(number) << 1U <=
-           Kokkos::bit_cast<RadixBits<Real>>(most) << 1U;
+  KOHORT_IMPL_FUNCTION static bool is_finite(float number) {
+    constexpr std::uint32_t exponent = 0xffU << 23U;
+    return (Kokkos::bit_cast<std::uint32_t>(number) & exponent) != exponent;
   }
 
   Key m_first;
@@ -81,15 +88,13 @@ class SpreadSort {
   using Bits = RadixBits<Key>;
   using Buckets = EvenBuckets<Key, Order>;
   static constexpr int width = Backend::width;
-  /// More would take a kernel past 64 registers.
-  static constexpr int items = 32 / sizeof(Key);
+  static constexpr int items = 8;
   using Places = Layout<Backend, Team::threads, items, Blocked>;
   using Keys = Tile<Key, Places>;
   using Words = Tile<Bits, Places>;
   /// Merging alone is quicker for fewer keys, or if a bucket has more. Integers that one subgroup
   /// holds need no merge.
-  static constexpr int fewest =
-      std::is_integral_v<Key> && sizeof(Key) == 4 ? width * items + 1 : 128;
+  static constexpr int fewest = std::is_integral_v<Key> ? width * items + 1 : 128;
   static constexpr unsigned most_in_bucket = 64;
 
   struct Slots {
