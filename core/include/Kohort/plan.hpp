@@ -88,9 +88,11 @@ class Plan {
   static constexpr Impl::LaunchBounds bounds = Backend::architecture.launch_bounds(
       Impl::Pick<Impl::OccupancyKind, Experimental::ResidentTeams<0>, Parts...>::teams, threads,
       level == 0 ? Impl::scratch_request(step_bytes, alignment) : 0);
+  /// Spelt out in `TeamOf`, this would lose its `...` in nvcc 12.2.
+  using AllSteps = Impl::Steps<char, Impl::AsStep<Parts>...>;
   template <class Member>
   using TeamOf = Impl::Team<Member, threads, items, Impl::NaturalArrangement<items, item_bytes>,
-                            Impl::Steps<char, Impl::AsStep<Parts>...>, step_bytes, alignment>;
+                            AllSteps, step_bytes, alignment>;
 
   static int league_size(std::int64_t teams) {
     if (teams < 0 || teams >= std::numeric_limits<int>::max()) {
