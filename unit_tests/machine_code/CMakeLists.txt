@@ -29,6 +29,14 @@ if(Kokkos_DEVICES MATCHES "CUDA")
   add_machine_code_test(tiles -DWANTED=LDG.E.128.CONSTANT,STG.E.128,LDS.128,STS.128,MATCH.ANY)
   add_machine_code_test(drop_ins -DMOST_REGISTERS=64 -DMOST_STATIC_BYTES=4096)
   add_machine_code_test(whole_views -DWANTED=STG.E.128.STRONG.GPU -DMAY_SPILL=ON)
+  add_machine_code_test(portable_sorts -DMAY_SPILL=ON)
+  find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
+  if(Python3_FOUND)
+    add_test(NAME machine_code.stray_masks COMMAND Python3::Interpreter -B
+      ${CMAKE_CURRENT_SOURCE_DIR}/stray_masks.py ${CUOBJDUMP}
+      $<TARGET_OBJECTS:machine_code_tiles> $<TARGET_OBJECTS:machine_code_drop_ins>
+      $<TARGET_OBJECTS:machine_code_whole_views> $<TARGET_OBJECTS:machine_code_portable_sorts>)
+  endif()
   return()
 endif()
 

@@ -76,6 +76,9 @@ struct CountDigitsKernel {
   /// The passes' states, which this clears.
   std::uint64_t* states;
   std::int64_t state_words;
+  /// Worked out on the host. ptxas 13.0 can move part of that work into the loop over whole tiles,
+  /// and use the result after it, even if that loop never ran.
+  InRadixOrder<Order, Key> order{passes.bits()};
 
   KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
     const auto team = Plan::team(member);
@@ -123,7 +126,6 @@ struct CountDigitsKernel {
   template <class Team>
   KOHORT_IMPL_FUNCTION void sample_ties(const Team& team, Sample& sample,
                                         const Findings& findings) const {
-    const InRadixOrder<Order, Key> order(passes.bits());
     // With an address for a seed, no input fools the sample in every run.
     const auto seed = reinterpret_cast<std::uintptr_t>(states) +
                       std::uint64_t{threads} * team.member().league_rank() + team.rank();
@@ -158,7 +160,6 @@ struct CountDigitsKernel {
   template <class Team>
   KOHORT_IMPL_FUNCTION void count_digits(const Team& team, int* counts,
                                          const Findings& findings) const {
-    const InRadixOrder<Order, Key> order(passes.bits());
     const auto probe_at = [&](std::int64_t index) {
       return order.probe(origin.key_of(read<Backend>(origin.items, smaller(index, count - 1))));
     };
