@@ -36,17 +36,11 @@ class Kernel:
         return seen
 
     def writes(self, i: int, register: int) -> bool:
-        written = re.match(
-            r"(?:@\S+ )?(?!ST|RED\b)(\S+) (?:P\w, )?R(\d+)", self.code[i]
-        )
+        written = re.match(r"(?:@\S+ )?(?!ST|RED\b)(\S+) (?:P\w, )?R(\d+)", self.code[i])
         if not written:
             return False
         width = (
-            4
-            if ".128" in written[1]
-            else 2
-            if re.search(r"\.64|WIDE|CS2R|^D", written[1])
-            else 1
+            4 if ".128" in written[1] else 2 if re.search(r"\.64|WIDE|CS2R|^D", written[1]) else 1
         )
         return 0 <= register - int(written[2]) < width
 
