@@ -104,7 +104,9 @@ TYPED_TEST(TeamStableSort, SpreadNumbersOnBothSidesOfEachLimit) {
     check_both_orders(space, 128, converted<float>(random_ints(length, -9000, 9000)));
   check_both_orders(space, 128, random_items<unsigned>(999));
   check_both_orders(space, 100, random_items<int>(700));
-  check_both_orders(space, 1024, random_items<int>(Backend<TypeParam>::is_gpu ? 8192 : 6500));
+  const bool has_room =
+      Backend<TypeParam>::is_gpu && Backend<TypeParam>::architecture.team_scratch > 32768;
+  check_both_orders(space, 1024, random_items<int>(has_room ? 8192 : 6500));
   // Each key has a bucket of its own while the range is shorter than the row.
   for (const int range : {0, 1, 999, 1000})
     check_both_orders(space, 128, random_ints(1000, INT32_MAX - range, INT32_MAX));
