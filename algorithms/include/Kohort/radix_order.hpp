@@ -22,9 +22,12 @@ KOHORT_IMPL_FUNCTION constexpr BitRange all_bits() {
   return {0, 8 * sizeof(Key)};
 }
 
+/// Two half shifts reach the word's width with no `?:`, whose mask ptxas 13.0 can work out in one
+/// loop and use in a later one, even if the first never ran.
 template <class Key>
 KOHORT_IMPL_FUNCTION RadixBits<Key> mask_of(const BitRange& bits) {
-  return low_bits<RadixBits<Key>>(bits.last) & ~low_bits<RadixBits<Key>>(bits.first);
+  const auto bit = [](unsigned index) { return RadixBits<Key>{1} << index / 2 << (index + 1) / 2; };
+  return bit(bits.last) - bit(bits.first);
 }
 
 template <class Key>

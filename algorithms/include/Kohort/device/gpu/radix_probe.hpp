@@ -14,8 +14,7 @@ struct InRadixOrder {
   RadixBits<Key> mask;
   Less compare = {};
 
-  KOHORT_IMPL_FUNCTION explicit InRadixOrder(const BitRange& bits)
-      : mask(low_bits<RadixBits<Key>>(bits.last) & ~low_bits<RadixBits<Key>>(bits.first)) {}
+  KOHORT_IMPL_FUNCTION explicit InRadixOrder(const BitRange& bits) : mask(mask_of<Key>(bits)) {}
 
   KOHORT_IMPL_FUNCTION RadixBits<Key> probe(Key key) const {
     return ordered_bits<Order>(key) & mask;

@@ -84,6 +84,7 @@ struct SettleKernel {
   Data spare;
   std::int64_t count;
   Passes passes;
+  InRadixOrder<Order, Key> order{passes.bits()};
 
   KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
     const auto team = Plan::team(member);
@@ -111,12 +112,11 @@ struct SettleKernel {
   template <class Team>
   KOHORT_IMPL_FUNCTION void settle(const Team& team, const Span& own, int unsettled) const {
     auto& shared = shared_of<Shared>(team);
-    const InRadixOrder<Order, Key> order(passes.bits());
     const std::int64_t offset = larger<std::int64_t>(own.offset - margin, 0);
     const auto skipped = static_cast<int>(own.offset - offset);
     const auto from = spare + offset;
     const int last = clamp_count(count - offset, window) - 1;
-    const Bits settled = order.mask & ~low_bits<Bits>(unsettled);
+    const Bits settled = mask_of<Key>({unsettled, passes.bits().last});
     typename Team::template tile_type<Key, Striped> keys(Backend::unhoisted(team.rank()), window);
     for_each_index(keys, [&](int i) { keys[i] = from.keys[smaller(keys.position(i), last)]; });
     UninitializedArray<std::conditional_t<holds_values, Value, int>, Plan::items> values;
@@ -159,7 +159,6 @@ struct SettleKernel {
   /// Takes one side at a time, and goes on in memory where the window ends.
   KOHORT_IMPL_FUNCTION std::int64_t place_in_long_run(const Shared& shared, int at, int last,
                                                       std::int64_t offset, Bits settled) const {
-    const InRadixOrder<Order, Key> order(passes.bits());
     const Bits own = shared.probes[at];
     const std::int64_t index = offset + at;
     std::int64_t place = index;
