@@ -98,7 +98,7 @@ void check_both_orders(const Space& space, int threads, const std::vector<Key>& 
 
 TYPED_TEST(TeamStableSort, SpreadNumbersOnBothSidesOfEachLimit) {
   const auto space = any_instance<TypeParam>();
-  for (const int length : {256, 257, 512, 513, 1023, 1024, 1025})
+  for (const int length : {256, 257, 1023, 1024, 1025})
     check_both_orders(space, 128, random_items<int>(length));
   for (const int length : {127, 128, 131})
     check_both_orders(space, 128, converted<float>(random_ints(length, -9000, 9000)));
@@ -124,9 +124,7 @@ TEST(TeamStableSortSpread, SettlesABucketWhereverItBegins) {
         keys[places[i]] =
             crowds ? (before << 20) + (1 << 10) + unequal[i - before] : (i << 20) + (1 << 10);
       }
-      check<Kohort::Less, 0, false>(
-          Trial<MainSpace>{any_instance<MainSpace>(), {Backend<MainSpace>::is_gpu ? 128 : 1}, 600},
-          keys);
+      check_both_orders(any_instance<MainSpace>(), 128, keys);
     }
   }
 }

@@ -37,6 +37,9 @@ struct Architecture {
   int resident_teams;
   /// Whether a team that waits may keep an earlier one from running.
   bool may_starve;
+  /// Whether a kernel with the buckets of `stable_sort_team` keeps to the registers that let it
+  /// launch with 1,024 threads.
+  bool may_spread;
   /// The tile of a whole-View sort, if the shipped one does not suit.
   SortTile sort_tile = {};
 
@@ -74,17 +77,17 @@ struct Architecture {
 // clang-format off
 inline constexpr Architecture architectures[] = {
     //                       of a team        of a multiprocessor
-    // name         width  threads scratch  threads  scratch  teams  may_starve
-    {"unknown",        32,     256,  32768,    1024,   49152,     1,  true},
-    {"unknown_steady", 32,     256,  32768,    1024,   49152,     1,  false},  // CUDA and HIP
-    {"sm_70",          32,    1024,  40936,    2048,   98304,    32,  false},  // V100
-    {"sm_75",          32,    1024,  40936,    1024,   65536,    16,  false},  // T4
-    {"sm_80",          32,    1024,  40936,    2048,  167936,    32,  false},  // A100
-    {"sm_86",          32,    1024,  40936,    1536,  102400,    16,  false},  // A40, L40, sm_120
-    {"sm_90",          32,    1024,  40936,    2048,  233472,    32,  false},  // H100, H200, B200
-    {"cdna",           64,    1024,  57312,    2048,   65536,    16,  false, amd_sort_tile},  // MI200, MI300
-    {"rdna",           32,    1024,  57312,    1024,   65536,    16,  false, amd_sort_tile},  // gfx1100
-    {"xe_hpc",         16,    1024,  32768,    1024,  131072,    16,  true},   // Ponte Vecchio
+    // name         width  threads scratch  threads  scratch  teams  may_starve may_spread
+    {"unknown",        32,     256,  32768,    1024,   49152,     1,  true,      false},
+    {"unknown_steady", 32,     256,  32768,    1024,   49152,     1,  false,     false},  // CUDA and HIP
+    {"sm_70",          32,    1024,  40936,    2048,   98304,    32,  false,     false},  // V100
+    {"sm_75",          32,    1024,  40936,    1024,   65536,    16,  false,     false},  // T4
+    {"sm_80",          32,    1024,  40936,    2048,  167936,    32,  false,     true},  // A100
+    {"sm_86",          32,    1024,  40936,    1536,  102400,    16,  false,     true},  // A40, L40, sm_120
+    {"sm_90",          32,    1024,  40936,    2048,  233472,    32,  false,     true},  // H100, H200, B200
+    {"cdna",           64,    1024,  57312,    2048,   65536,    16,  false,     true, amd_sort_tile},  // MI200, MI300
+    {"rdna",           32,    1024,  57312,    1024,   65536,    16,  false,     true, amd_sort_tile},  // gfx1100
+    {"xe_hpc",         16,    1024,  32768,    1024,  131072,    16,  true,      false},   // Ponte Vecchio
 };
 // clang-format on
 

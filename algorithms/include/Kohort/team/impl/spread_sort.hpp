@@ -11,19 +11,12 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
-/// For other cards, as for wider keys, nvcc can take a kernel past the 64 registers that let it
-/// launch with 1,024 threads. A subgroup needs a lane for each subgroup of the team.
-template <class Backend>
-inline constexpr bool card_may_spread = [] {
-  const std::string_view row = Backend::architecture.name;
-  return Backend::width >= 32 &&
-         (row == "sm_80" || row == "sm_86" || row == "sm_90" || row == "cdna" || row == "rdna");
-}();
-
-/// Equal keys come in any order.
+/// Equal keys come in any order. Wider keys take too many registers. A subgroup needs a lane for
+/// each subgroup of the team.
 template <class Backend, class Key, class Value, class Compare>
-inline constexpr bool may_spread = has_radix_order<Key, Compare> && sizeof(Key) == 4 &&
-                                   !has_values<Value> && card_may_spread<Backend>;
+inline constexpr bool may_spread =
+    has_radix_order<Key, Compare> && sizeof(Key) == 4 &&
+    !has_values<Value> && Backend::width >= 32 && Backend::architecture.may_spread;
 
 /// Maps the keys from `first` to `last` to buckets. A later key never has an earlier bucket.
 template <class Key, class Order>
@@ -115,7 +108,7 @@ class SpreadSort {
       : m_team(team),
         m_scratch(Backend::as_fast_scratch(team.impl_scratch())),
         m_count(Backend::unhoisted(count)),
-        m_padded((m_count + items - 1) & -items) {}
+        m_padded(round_up(m_count, items)) {}
 
   /// False, with nothing written, if the keys crowd together. Threads must have left the buffer,
   /// and may still be in it on return.
@@ -140,9 +133,7 @@ class SpreadSort {
   }
 
  private:
-  KOHORT_IMPL_FUNCTION auto group() const {
-    return Subgroup<Backend, width, true>(m_team.rank(), Team::threads);
-  }
+  KOHORT_IMPL_FUNCTION auto group() const { return m_team.subgroup(); }
   KOHORT_IMPL_FUNCTION bool has_keys() const { return m_team.rank() * items < m_padded; }
   KOHORT_IMPL_FUNCTION bool leads() const { return group().elect() && has_keys(); }
   KOHORT_IMPL_FUNCTION unsigned* counters() const { return reinterpret_cast<unsigned*>(m_scratch); }
@@ -211,6 +202,7 @@ class SpreadSort {
     return bucket_of.is_exact() ? 0 : reduce(group(), slots(group().lane()).fullest, Max{});
   }
 
+  /// `combine_subgroups` would keep its totals where the counters are.
   KOHORT_IMPL_FUNCTION void counts_to_starts() const {
     unsigned own[items] = {};
     if (has_keys())
