@@ -118,13 +118,13 @@ class CpuHistogram {
                          std::uint32_t* slots) {
     constexpr std::uint32_t unsure = UINT32_MAX;
     const auto slot_of = [&](int bin) { return smaller(static_cast<std::uint32_t>(bin), bins); };
-    std::uint32_t highest = 0;
+    std::uint32_t seen_bits = 0;
     for (int i = 0; i < count; ++i) {
       const BinGuess guess = bin_of.impl_guess(read<CpuBackend>(items, i));
       slots[i] = slot_of(guess.bin) | (guess.is_sure ? 0 : unsure);
-      highest |= slots[i];
+      seen_bits |= slots[i];
     }
-    for (int i = 0; highest == unsure && i < count; ++i) {
+    for (int i = 0; seen_bits == unsure && i < count; ++i) {
       if (slots[i] == unsure) slots[i] = slot_of(bin_of(read<CpuBackend>(items, i)));
     }
   }

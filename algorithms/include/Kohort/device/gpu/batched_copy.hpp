@@ -60,7 +60,8 @@ class GpuBatchedCopy {
           shared.to[i] = range.to - begin;
           steps = {larger(begin, own.begin), smaller(begin + range.length, own.end)};
         }
-        const int longest = most_in_team(team, clamp_count(steps.end - steps.begin, 1 << 20));
+        const int longest =
+            reduce_in_team(team, clamp_count(steps.end - steps.begin, 1 << 20), Max{});
         const std::int64_t end = smaller(shared.ends[last], own.end);
         if (longest <= 2 * Plan::items) {
           copy_range(shared, i, steps, 1);

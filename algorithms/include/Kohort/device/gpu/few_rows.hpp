@@ -39,7 +39,8 @@ KOHORT_IMPL_FUNCTION RowVerdict judge_few_rows(const Team& team, const Offsets& 
   KOHORT_IMPL_NO_UNROLL
   for (int row = first; !are_valid && row < count; row += step) rows(row);
   const int own = are_valid ? (are_short ? 0 : 1) : 2;
-  return static_cast<RowVerdict>(alone ? reduce(group, own, Max{}) : most_in_team(team, own));
+  return static_cast<RowVerdict>(alone ? reduce(group, own, Max{})
+                                       : reduce_in_team(team, own, Max{}));
 }
 
 /// For a kernel after a `RowSurvey`. It uses scratch as `holds_in_team` does.

@@ -263,8 +263,8 @@ class GpuHistogram {
     using Plan = typename Kernel::Plan;
     const int slice_bins = divide_up(static_cast<int>(samples.bins), slices);
     const std::int64_t wave = teams_that_fill(m_context, Plan::threads);
-    const std::int64_t teams =
-        smaller(Plan::tiles(samples.count), larger(divide_up(wave, slices), samples.count >> 29));
+    const std::int64_t teams = smaller(
+        Plan::tiles(samples.count), larger(divide_up(wave, slices), fewest_teams(samples.count)));
     // Copies pay if a team has many more samples than counts to clear and add up.
     const std::int64_t room = smaller<std::int64_t>(Kernel::most_counts, samples.count / teams / 8);
     const int copies =

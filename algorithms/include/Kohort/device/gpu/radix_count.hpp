@@ -76,8 +76,6 @@ struct CountDigitsKernel {
   /// The passes' states, which this clears.
   std::uint64_t* states;
   std::int64_t state_words;
-  /// Worked out on the host. ptxas 13.0 can move part of that work into the loop over whole tiles,
-  /// and use the result after it, even if that loop never ran.
   InRadixOrder<Order, Key> order{passes.bits()};
 
   KOHORT_IMPL_FUNCTION void operator()(const typename Plan::member_type& member) const {
@@ -107,11 +105,10 @@ struct CountDigitsKernel {
     for (int i = team.rank(); i < Findings::words; i += threads) findings.totals[i] = 0;
   }
 
-  /// Only long Views repay a second team on a multiprocessor. No team gets 2^31 keys, so that
-  /// it may count them in an int.
+  /// Only long Views repay a second team on a multiprocessor.
   std::int64_t league_size(const Context<Exec>& context) const {
     const std::int64_t full = teams_that_fill(context, threads);
-    if (Plan::tiles(count) >= 8 * full) return larger(full, count >> 29);
+    if (Plan::tiles(count) >= 8 * full) return larger(full, fewest_teams(count));
     return smaller(divide_up(count, short_size), teams_in_a_wave(context, threads, 1));
   }
 
@@ -222,7 +219,8 @@ struct CountDigitsKernel {
   /// Atomics on one word take turns, so a team makes only one.
   template <class Team>
   KOHORT_IMPL_FUNCTION static void note(const Team& team, std::uint64_t* word, Bits own) {
-    const std::uint64_t found = combine_threads(team, own, threads, BitOr{}).all.value();
+    team.barrier();
+    const std::uint64_t found = reduce_in_team(team, own, BitOr{});
     if (team.rank() == 0 && found != 0) Kokkos::atomic_or(word, found);
   }
 

@@ -110,7 +110,7 @@ struct ShortRowsKernel {
       if (rows[i].row_length != 0) keys.value[i] = probe_of(own.keys[position(team.rank(), i)]);
       longest = larger(longest, rows[i].row_length);
     }
-    longest = most_in_team(team, longest);
+    longest = reduce_in_team(team, longest, Max{});
     if (longest == 0) return;
     prefetch_items(team, data.values, window);
 

@@ -67,12 +67,12 @@ KOHORT_IMPL_FUNCTION bool holds_in_team(const Team& team, bool own) {
              .all.value() != 0;
 }
 
-/// The largest of the threads' numbers. It uses scratch as `holds_in_team` does.
-template <class Team>
-KOHORT_IMPL_FUNCTION int most_in_team(const Team& team, int own) {
+/// The combination of all threads' values. It uses scratch as `holds_in_team` does, with slots of
+/// `T`.
+template <class Team, class T, class Op>
+KOHORT_IMPL_FUNCTION T reduce_in_team(const Team& team, const T& own, const Op& op) {
   const auto group = team.subgroup();
-  return combine_subgroups<true>(team, reduce(group, own, Max{}), group.elect(), Team::subgroups,
-                                 Max{})
+  return combine_subgroups<true>(team, reduce(group, own, op), group.elect(), Team::subgroups, op)
       .all.value();
 }
 
@@ -126,15 +126,19 @@ std::int64_t teams_in_a_wave(const Context<Exec>& context, int threads, int resi
   return divide_up(teams_that_fill(context, threads) * smaller(resident, fill), fill);
 }
 
+/// With this many, no team gets 2^31 of the items, so each may count its own in an int.
+constexpr std::int64_t fewest_teams(std::int64_t count) { return count >> 29; }
+
 /// Launches a kernel whose teams loop over the tiles of `count` items: enough to fill the device
-/// `Waves` times. No team gets 2^31 items, so that it may count them in an int.
+/// `Waves` times.
 template <int Waves = 2, class Exec, class Kernel, class... Arrays>
 void launch_looping(const Context<Exec>& context, const char* step, std::int64_t count,
                     const Kernel& kernel, const Arrays&... arrays) {
   using Plan = typename Kernel::Plan;
   const std::int64_t full = teams_that_fill(context, Plan::threads);
-  launch_teams(context, step, smaller(Plan::tiles(count), larger(Waves * full, count >> 29)),
-               kernel, arrays...);
+  launch_teams(context, step,
+               smaller(Plan::tiles(count), larger(Waves * full, fewest_teams(count))), kernel,
+               arrays...);
 }
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl
