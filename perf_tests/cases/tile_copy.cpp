@@ -82,6 +82,7 @@ void add_transposes(const std::string& name, int log2_size) {
        {"cub_warp_narrow", cub_copy<128, Many, BLOCK_LOAD_STRIPED, BLOCK_STORE_WARP_TRANSPOSE>},
        {"cub_odd_few", cub_copy<128, Few + 1, BLOCK_LOAD_STRIPED, BLOCK_STORE_WARP_TRANSPOSE>},
        {"cub_odd_wide", cub_copy<256, Few / 2 | 1, BLOCK_LOAD_STRIPED, BLOCK_STORE_WARP_TRANSPOSE>},
+       {"cub_single", cub_copy<128, 1, BLOCK_LOAD_STRIPED, BLOCK_STORE_WARP_TRANSPOSE>},
        {"cub_odd_many", cub_copy<128, Many + 1, BLOCK_LOAD_STRIPED, BLOCK_STORE_WARP_TRANSPOSE>}});
 #endif
   add<Case<T>>(name, log2_size, runs);
