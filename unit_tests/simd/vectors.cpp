@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
-// Sorts and selections in vectors. Buffers have no slack, so that the address
-// sanitizer sees any access beyond them.
+// Sorts, scans and selections in vectors. Buffers have no slack, so that the address sanitizer
+// sees any access beyond them.
 
 #include <gtest/gtest.h>
 
+#include <Kohort/device/scan.hpp>
 #include <Kohort/device/select.hpp>
 #include <Kohort/device/sort.hpp>
 #include <Kohort/team/select.hpp>
@@ -220,6 +221,28 @@ TEST(VectorPairs, SettleAFewTiesInTheHighBitsAndGiveUpOnMany) {
     ASSERT_TRUE(!is_done || sorted == stably_sorted<Impl::Ascending>(keys));
     expect_stable_pairs(keys, Kohort::Less{});
   }
+}
+
+template <class T>
+void expect_scans(std::vector<T> items) {
+  std::vector<T> sums(items.size()), expected(items.size());
+  std::inclusive_scan(items.begin(), items.end(), expected.begin());
+  Kohort::inclusive_scan(Host(), view_of(items), view_of(sums));
+  ASSERT_EQ(sums, expected);
+  std::exclusive_scan(items.begin(), items.end(), expected.begin(), T{7});
+  Kohort::exclusive_scan(Host(), view_of(items), view_of(items), T{7});
+  ASSERT_EQ(items, expected);
+}
+
+TEST(VectorScan, TakesEveryLengthAndWrapsAround) {
+  for (int count = 0; count < 300; ++count) {
+    expect_scans(random_bits(count));
+    std::vector<int> steps;
+    for (const std::uint32_t word : random_bits(count))
+      steps.push_back(static_cast<int>(word % 99) - 50);
+    expect_scans(steps);
+  }
+  expect_scans(random_bits(300007));
 }
 
 template <class T>

@@ -15,6 +15,21 @@ int host_running_sums([[maybe_unused]] const T* items, [[maybe_unused]] int coun
   int done = 0;
 #ifdef KOHORT_IMPL_HAS_SSE2
   if constexpr (std::is_integral_v<T> && sizeof(T) == 4) {
+    // AVX2's shifts across lanes take two instructions each, as many as two narrow vectors need.
+#if KOHORT_IMPL_SIMD_BYTES == 64
+    Simd32 before = Simd32{} + static_cast<std::int32_t>(sum);
+    for (; done + 16 <= count; done += 16) {
+      Simd32 through = simd_load(items + done);
+      through = wrapping_sum(through, shuffle<ShiftUp<1>>(Simd32{}, through));
+      through = wrapping_sum(through, shuffle<ShiftUp<2>>(Simd32{}, through));
+      through = wrapping_sum(through, shuffle<ShiftUp<4>>(Simd32{}, through));
+      through = wrapping_sum(through, shuffle<ShiftUp<8>>(Simd32{}, through));
+      const Simd32 own = shuffle<ShiftUp<Inclusive ? 0 : 1>>(Simd32{}, through);
+      simd_store(sums + done, wrapping_sum(before, own));
+      before = wrapping_sum(before, shuffle<LastWord>(through, through));
+    }
+    sum = static_cast<T>(before[0]);
+#endif
     __m128i carry = _mm_set1_epi32(static_cast<int>(sum));
     for (; done + 4 <= count; done += 4) {
       const __m128i own = _mm_loadu_si128(reinterpret_cast<const __m128i*>(items + done));

@@ -67,6 +67,11 @@ inline Simd64 wrapping_sum(Simd64 words, long long more) {
   return reinterpret_cast<Simd64>(reinterpret_cast<Unsigned>(words) +
                                   static_cast<unsigned long long>(more));
 }
+inline Simd32 wrapping_sum(Simd32 words, Simd32 more) {
+  using Unsigned = unsigned __attribute__((vector_size(KOHORT_IMPL_SIMD_BYTES)));
+  return reinterpret_cast<Simd32>(reinterpret_cast<Unsigned>(words) +
+                                  reinterpret_cast<Unsigned>(more));
+}
 
 inline SimdDoubles as_doubles(Simd64 words) { return reinterpret_cast<SimdDoubles>(words); }
 
@@ -122,6 +127,17 @@ struct Interleave {
   static constexpr int source(int lane, int lanes) {
     return lane % 2 * lanes + Half * lanes / 2 + lane / 2;
   }
+};
+
+/// The last `Count` words of `a`, and then the first of `b`.
+template <int Count>
+struct ShiftUp {
+  static constexpr int source(int lane, int lanes) { return lanes - Count + lane; }
+};
+
+/// The last word of `a`, in every lane.
+struct LastWord {
+  static constexpr int source(int, int lanes) { return lanes - 1; }
 };
 
 }  // namespace Kohort::inline KOHORT_MODE::Impl::inline KOHORT_IMPL_SIMD
