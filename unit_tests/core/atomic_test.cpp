@@ -4,6 +4,7 @@
 #include <limits>
 #include <map>
 
+#include "support/death.hpp"
 #include "support/spaces.hpp"
 
 namespace {
@@ -79,6 +80,28 @@ struct OnTeams {
   }
 };
 
+#if defined(KOKKOS_ENABLE_SYCL) && !defined(DESUL_SYCL_DEVICE_GLOBAL_SUPPORTED)
+constexpr bool kokkos_has_locks = !Backend<MainSpace>::is_gpu;
+#else
+constexpr bool kokkos_has_locks = true;
+#endif
+
+/// An addition as it is made where Kokkos has no locks.
+struct AddWithoutLock : Add {
+  template <class T>
+  KOKKOS_FUNCTION static void update(T* address, T value) {
+    fetch(address, value);
+  }
+  template <class T>
+  KOKKOS_FUNCTION static T fetch(T* address, T value) {
+    return Kohort::Impl::update_without_lock<Kohort::Impl::AddUpdate>(address, value);
+  }
+};
+
+template <class Op, class T>
+constexpr bool goes_by_parts = std::is_same_v<T, Kokkos::complex<double>> &&
+                               (!kokkos_has_locks || std::is_same_v<Op, AddWithoutLock>);
+
 template <class T>
 std::string bits(const T& value) {
   const T normal = value + T(0);  // Makes -0.0 into 0.0.
@@ -113,6 +136,7 @@ void check(const Launcher& run, const std::vector<int>& keys, const std::vector<
   }
   EXPECT_TRUE(plain.read() == expected);
   EXPECT_TRUE(fetched.read() == expected);
+  if (goes_by_parts<Op, T>) return;
   EXPECT_TRUE(std::all_of(balance.begin(), balance.end(), [](auto& entry) {
     return entry.second == 0;
   })) << "the fetched values fit no order";
@@ -166,18 +190,11 @@ TYPED_TEST(Atomic, AnyTeamSizeAndVectorLength) {
   }
 }
 
-/// Without locks, Kokkos's atomics lose updates unless the item has 4 or 8 bytes.
-#if defined(KOKKOS_ENABLE_SYCL) && !defined(DESUL_SYCL_DEVICE_GLOBAL_SUPPORTED)
-constexpr bool kokkos_has_locks = !Backend<MainSpace>::is_gpu;
-#else
-constexpr bool kokkos_has_locks = true;
-#endif
-
 TYPED_TEST(AtomicOperations, AddAndSub) {
   const auto run = on_teams<TypeParam>();
   check_patterns<Add>(run, (std::int64_t{1} << 32) - 3);
   check_patterns<Add>(run, 0.5);
-  if (kokkos_has_locks) check_patterns<Add>(run, Kokkos::complex<double>(1, 2));
+  check_patterns<Add>(run, Kokkos::complex<double>(1, 2));
   check_patterns<Sub>(run, 7U);
   check_patterns<Sub>(run, 0.5F);
   check_patterns<Sub>(run, Kokkos::complex<float>(1, 2));
@@ -205,8 +222,43 @@ TEST(AtomicOnHost, ResultMayReplaceTheOperand) {
 }
 
 TYPED_TEST(AtomicOperations, TypesThatAreNotMergedStillWork) {
-  if (!kokkos_has_locks) GTEST_SKIP() << "this Kokkos has no locks for atomics";
-  check<Max>(on_teams<TypeParam>(), random_ints(count, 0, 3), random_items<short>(count), short{1});
+  const auto run = on_teams<TypeParam>();
+  check<Max>(run, random_ints(count, 0, 3), random_items<short>(count), short{1});
+  check<Add>(run, random_ints(count, 0, 7), random_items<std::uint8_t>(count), std::uint8_t{1});
+}
+
+std::vector<Kokkos::complex<double>> random_complex_numbers() {
+  std::vector<Kokkos::complex<double>> numbers;
+  for (const int part : random_ints(count, -40, 40)) numbers.emplace_back(part, 3 - 2 * part);
+  return numbers;
+}
+
+/// Runs of one key merge, so two of them in a subgroup update one address at once.
+TYPED_TEST(AtomicOperations, ComplexSumsLoseNoUpdate) {
+  std::vector<int> keys(count);
+  for (int i = 0; i < count; ++i) keys[i] = i / 8 % 2;
+  const Kokkos::complex<double> start(1, 2);
+  check<Add>(on_teams<TypeParam>(), keys, random_complex_numbers(), start);
+  check<Sub>(on_teams<TypeParam>(), keys, random_complex_numbers(), start);
+}
+
+TYPED_TEST(AtomicOperations, UpdatesWithoutLocksLoseNothingAndSpareTheirNeighbours) {
+  const auto run = on_teams<TypeParam>();
+  const auto keys = random_ints(count, 1, 6);
+  check<AddWithoutLock>(run, keys, random_items<std::uint8_t>(count), std::uint8_t{200});
+  check<AddWithoutLock>(run, keys, random_items<short>(count), short{-3});
+  check<AddWithoutLock>(run, keys, random_complex_numbers(), Kokkos::complex<double>(1, 2));
+}
+
+TEST(AtomicOnHost, AComplexUpdateWithoutLockReturnsTheOldValue) {
+  Kokkos::complex<double> sum(1, 2);
+  EXPECT_EQ(AddWithoutLock::fetch(&sum, {10, 20}), Kokkos::complex<double>(1, 2));
+  EXPECT_EQ(sum, Kokkos::complex<double>(11, 22));
+}
+
+TEST(AtomicDeathTest, AnUpdateThatNeedsAMissingLockAborts) {
+  Kokkos::Array<double, 3> sum{};
+  KOHORT_EXPECT_ABORT(AddWithoutLock::fetch(&sum, sum), "no locks .* an item of 24 bytes");
 }
 
 struct Count {

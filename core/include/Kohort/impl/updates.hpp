@@ -3,6 +3,7 @@
 
 // The atomic updates: how operands merge, what an update does, and Kokkos's call for it.
 
+#include <Kohort/backend/missing_locks.hpp>
 #include <Kohort/operators.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
@@ -40,10 +41,15 @@ T fetch_by_exchange(T* address, const T value) {
     using Apply = ApplyOp;                                                                 \
     template <class T>                                                                     \
     KOHORT_IMPL_FUNCTION static void atomic(T* address, const T& value) {                  \
-      Kokkos::atomic_##name(address, value);                                               \
+      if constexpr (misses_lock<T>) {                                                      \
+        update_without_lock<Name>(address, value);                                         \
+      } else {                                                                             \
+        Kokkos::atomic_##name(address, value);                                             \
+      }                                                                                    \
     }                                                                                      \
     template <class T>                                                                     \
     KOHORT_IMPL_FUNCTION static T atomic_fetch(T* address, const T& value) {               \
+      if constexpr (misses_lock<T>) return update_without_lock<Name>(address, value);      \
       KOKKOS_IF_ON_HOST(                                                                   \
           (if constexpr (is_one_of<Merge, BitAnd, BitOr>) return fetch_by_exchange<Apply>( \
                address, value);))                                                          \
