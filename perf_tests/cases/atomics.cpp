@@ -37,11 +37,11 @@ KOKKOS_FORCEINLINE_FUNCTION std::int64_t place_of(std::int64_t thread, int item)
   return (thread & -32) * Items + item * 32 + (thread & 31);
 }
 
-template <bool WithKohort, int Items = 1>
+template <bool WithKohort, int Items = 1, class Policy = Range>
 void add_by_key(const Vector<int>& keys, const Vector<double>& values, const Vector<double>& sums) {
   const std::int64_t threads = keys.size() / Items;
   Kokkos::parallel_for(
-      "keyed_add", Range(0, threads), KOKKOS_LAMBDA(std::int64_t thread) {
+      "keyed_add", Policy(0, threads), KOKKOS_LAMBDA(std::int64_t thread) {
         int key[Items];
         double value[Items];
         for (int i = 0; i < Items; ++i) {
@@ -74,18 +74,20 @@ struct Sums : Data {
   Vector<double> sums;
 };
 
-template <bool WithKohort, int Items = 1>
+template <bool WithKohort, int Items = 1, class Policy = Range>
 void add_each(Sums& data) {
-  add_by_key<WithKohort, Items>(data.keys, data.values, data.sums);
+  add_by_key<WithKohort, Items, Policy>(data.keys, data.values, data.sums);
 }
 
+using Plan = Kohort::Plan<Exec, Kohort::Load<double>, Kohort::Keyed<double>>;
+
+template <class Policy>
 void add_tiles(Sums& data) {
-  using Plan = Kohort::Plan<Exec, Kohort::Load<double>, Kohort::Keyed<double>>;
   const auto keys = data.keys;
   const auto values = data.values;
   const auto sums = data.sums;
   Kokkos::parallel_for(
-      "keyed_tile_add", Plan::policy(Exec(), keys.size()),
+      "keyed_tile_add", Policy(Plan::policy(Exec(), keys.size())),
       KOKKOS_LAMBDA(const Plan::member_type& member) {
         const auto team = Plan::team(member);
         const auto span = team.span(keys.size());
@@ -164,12 +166,22 @@ std::vector<Run<Slots>> slot_runs() {
                           {take_slots<false, Keyed, 1>, take_slots<false, Keyed, several>});
 }
 
+std::vector<Run<Sums>> tile_runs() {
+  std::vector<Run<Sums>> runs{{on_gpu ? "kohort" : "kohort_static", add_tiles<Plan::policy_type>},
+                              {"kokkos", add_each<false, several>},
+                              {"kokkos_one_item", add_each<false>}};
+  if constexpr (!on_gpu) {
+    // Threads that finish early then help the others.
+    using Dynamic = Kokkos::Schedule<Kokkos::Dynamic>;
+    using DynamicRange = Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>, Dynamic>;
+    runs.push_back({"kohort", add_tiles<Kokkos::TeamPolicy<Exec, Dynamic>>});
+    runs.push_back({"kokkos_dynamic", add_each<false, several, DynamicRange>});
+  }
+  return runs;
+}
+
 const bool registered = [] {
-  add<Sums>("keyed_tile_add_f64_runs8", 26,
-            {{"kohort", add_tiles},
-             {"kokkos", add_each<false, several>},
-             {"kokkos_one_item", add_each<false>}},
-            8);
+  add<Sums>("keyed_tile_add_f64_runs8", 26, tile_runs(), 8);
   if constexpr (on_gpu) {
     for (const int run : {0, 1, 8, 4096}) {
       add<Sums>("keyed_add_f64_" + (run == 0 ? "coalesced" : "runs" + std::to_string(run)), 26,

@@ -154,12 +154,11 @@ class ListedRuns : public RunTargets<Keys, Targets> {
 
   template <class Values>
   KOHORT_IMPL_FUNCTION void add(const Values& values) const {
-    auto sums = values.template like<T>();
-    for (int run = 0; run < m_runs; ++run) {
-      m_tiles.fetch();
-      sums[run] = sum_run<Keys::items, T>(values.data(), m_starts[run], m_starts[run + 1]);
-    }
-    each_run([&](int run, T* address) { Base::add_to(address, sums[run]); });
+    // Summing between the updates gives their targets time to arrive.
+    each_run([&](int run, T* address) {
+      Base::add_to(address,
+                   sum_run<Keys::items, T>(values.data(), m_starts[run], m_starts[run + 1]));
+    });
   }
 
   KOHORT_IMPL_FUNCTION void count() const {
