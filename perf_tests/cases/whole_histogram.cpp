@@ -67,15 +67,15 @@ void cub_even(Case& data) {
 }
 #endif
 
-template <int Width>
+template <int Width, bool ByQueue = false>
 void in_scratch(Case& data) {
-  count_in_scratch<bins, Width>(data.samples, data.counts);
+  count_in_scratch<bins, Width>(data.samples, data.counts, ByQueue);
 }
 
 // The vendors' libraries scale samples to bins, so on a GPU Kohort does too. The Kokkos variants
 // never do.
 const bool registered = [] {
-  const std::vector<Run<Case>> runs{
+  std::vector<Run<Case>> runs{
       {on_gpu ? "kohort" : "kohort_even", even<Word, &Case::samples>},
       {on_gpu ? "kohort_direct" : "kohort", direct},
       {"kohort_f32", even<float, &Case::floats>},
@@ -90,6 +90,7 @@ const bool registered = [] {
       {"kokkos", [](Case& data) { count_scattered(data.samples, data.scatter, data.counts); }},
       {"kokkos_scratch", in_scratch<1>},
       {"kokkos_scratch_4", in_scratch<4>}};
+  if constexpr (!on_gpu) runs.push_back({"kokkos_scratch_4_queue", in_scratch<4, true>});
   add<Case>("histogram_256_uniform", on_gpu ? 28 : 26, runs, false);
   add<Case>("histogram_256_skewed", on_gpu ? 28 : 26, runs, true);
   return true;

@@ -28,7 +28,8 @@ inline void count_scattered(const Vector<std::uint32_t>& samples, ScatteredCount
 
 /// Each team counts its part of the samples in scratch, `Width` to a load, and adds its bins to the
 /// result at the end. A CPU's team is one thread, so it needs no atomics there. It keeps `Width`
-/// copies of the bins, so that equal samples in a row do not wait for each other.
+/// copies of the bins, so that equal samples in a row do not wait for each other. Given a `queue`,
+/// a CPU's teams take short stretches as they come free, in place of one part each.
 template <int Bins, int Width>
 struct CountInScratch {
   struct alignas(4 * Width) Pack {
@@ -40,6 +41,7 @@ struct CountInScratch {
   const Pack* packs;
   std::int64_t size;
   int* counts;
+  std::int64_t* queue;
 
   KOKKOS_FUNCTION void operator()(const Kokkos::TeamPolicy<Exec>::member_type& member) const {
     auto* bins = static_cast<int*>(member.team_scratch(0).get_shmem(std::size_t{scratch_bytes}));
@@ -54,9 +56,18 @@ struct CountInScratch {
         for (int j = 0; j < Width; ++j) Kokkos::atomic_inc(bins + pack.samples[j]);
       }
     } else {
-      const std::int64_t end = size * (member.league_rank() + 1) / member.league_size();
-      for (std::int64_t i = size * member.league_rank() / member.league_size(); i < end; ++i) {
-        for (int j = 0; j < Width; ++j) ++bins[packs[i].samples[j] * std::size_t{copies} + j];
+      const auto count = [&](std::int64_t begin, std::int64_t end) {
+        for (std::int64_t i = begin; i < end; ++i) {
+          for (int j = 0; j < Width; ++j) ++bins[packs[i].samples[j] * std::size_t{copies} + j];
+        }
+      };
+      if (queue == nullptr) {
+        count(size * member.league_rank() / member.league_size(),
+              size * (member.league_rank() + 1) / member.league_size());
+      } else {
+        constexpr std::int64_t step = 65536 / Width;
+        for (std::int64_t first = 0; (first = Kokkos::atomic_fetch_add(queue, step)) < size;)
+          count(first, Kokkos::min(first + step, size));
       }
     }
     member.team_barrier();
@@ -68,9 +79,12 @@ struct CountInScratch {
   }
 };
 
-/// With as many teams as run at once. `Width` must divide the number of samples.
+/// With as many teams as run at once. `Width` must divide the number of samples. Only a CPU,
+/// whose launch returns when it is done, can go `by_queue`.
 template <int Bins, int Width>
-void count_in_scratch(const Vector<std::uint32_t>& samples, const Vector<int>& counts) {
+void count_in_scratch(const Vector<std::uint32_t>& samples, const Vector<int>& counts,
+                      bool by_queue) {
+  std::int64_t queue = 0;
   using Kernel = CountInScratch<Bins, Width>;
   const Exec exec;
   const int threads = on_gpu ? 512 : 1;
@@ -78,7 +92,8 @@ void count_in_scratch(const Vector<std::uint32_t>& samples, const Vector<int>& c
   Kokkos::deep_copy(exec, counts, 0);
   Kokkos::parallel_for("count", policy.set_scratch_size(0, Kokkos::PerTeam(Kernel::scratch_bytes)),
                        Kernel{reinterpret_cast<const typename Kernel::Pack*>(samples.data()),
-                              static_cast<std::int64_t>(samples.size() / Width), counts.data()});
+                              static_cast<std::int64_t>(samples.size() / Width), counts.data(),
+                              by_queue ? &queue : nullptr});
 }
 
 }  // namespace Bench

@@ -6,6 +6,7 @@
 
 #include <Kohort/device/cpu/common_bins.hpp>
 #include <Kohort/device/impl/samples.hpp>
+#include <Kohort/device/launch/shared_parts.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -33,25 +34,32 @@ class CpuHistogram {
   /// Returns whether it makes the report.
   template <class Input, class Sums>
   bool run(const Input& samples, const Sums& sums, const ReportFault&) const {
+    // Fixed parts keep the rounding of a worker's sums the same from run to run.
+    SharedParts parts(samples.count, m_workers, std::is_integral_v<Sum> || !m_is_private);
     if (!m_is_private) {
       set_to_zero(m_context, sums, samples.bins);
-      each_part(m_context, "count", m_workers, samples.count, [&](int, const Stretch& part) {
-        if (m_workers == 1 && samples.bins < INT32_MAX) return count_alone(samples, part, sums);
-        each_sample(samples, part,
-                    [&](auto bin, Sum weight) { Kokkos::atomic_add(&sums[bin], weight); });
+      each_worker(m_context, "count", m_workers, [&](int worker) {
+        parts.take(worker, [&](const Stretch& part) {
+          if (m_workers == 1 && samples.bins < INT32_MAX) return count_alone(samples, part, sums);
+          each_sample(samples, part,
+                      [&](auto bin, Sum weight) { Kokkos::atomic_add(&sums[bin], weight); });
+        });
       });
       return false;
     }
-    each_part(m_context, "count", m_workers, samples.count, [&](int worker, const Stretch& part) {
+    each_worker(m_context, "count", m_workers, [&](int worker) {
       Sum* own = m_own + m_share * worker;
       std::fill_n(own, m_pitch * m_copies, Sum(0));
       const auto apart = static_cast<std::uint32_t>(m_copies == 1 ? 0 : m_pitch);
       CommonBin common;
       CommonBytes bytes;
-      in_pieces<CommonBytes::block_items>(part, [&](const Stretch& block) {
+      const auto count_block = [&](const Stretch& block) {
         if (sift_block(samples, block, own, bytes)) return;
         in_pieces(block,
                   [&](const Stretch& piece) { count_piece(samples, piece, own, apart, common); });
+      };
+      parts.take(worker, [&](const Stretch& part) {
+        in_pieces<CommonBytes::block_items>(part, count_block);
       });
     });
     const int rows = m_copies * m_workers;
