@@ -294,7 +294,7 @@ TEST(VectorPack, FillsATeamsOutputThatHasNoRoomToSpare) {
 // Both sides of the number of distinct keys up to which vectors count them, and a late newcomer.
 template <class Key>
 void expect_counted_keys() {
-  for (const unsigned distinct : {1U, 4U, 5U, 8U, 9U, 20U, 21U, 32U, 33U}) {
+  for (const unsigned distinct : {1U, 4U, 5U, 8U, 9U, 16U, 17U, 20U, 21U, 32U, 33U}) {
     std::vector<Key> keys;
     for (const std::uint32_t bits : random_bits(300001))
       keys.push_back(static_cast<Key>(bits % distinct) * 1000 - 3000);

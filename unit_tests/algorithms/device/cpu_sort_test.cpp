@@ -63,6 +63,27 @@ void expect_stable_sorts(const Compare& compare, const Convert& convert) {
   }
 }
 
+// Empty slots hold the bits of 0 and 1, so those keys are among the counted ones.
+TEST(CpuSorts, CountFewKeysRightUnderEveryChosenHash) {
+  using Counts = Kohort::Impl::KeyCounts<std::uint64_t>;
+  std::vector<std::uint64_t> keys(Counts::most);
+  for (std::uint64_t i = 0; i < keys.size(); ++i) keys[i] = i * i * i;
+  Counts first;
+  for (const auto key : keys) ASSERT_TRUE(first.add(key, 1));
+  EXPECT_NE(first.best_factor(1000), first.best_factor(0));
+  for (const int tries : {0, 2, 8, 64, 1000}) {
+    Counts counts(first.best_factor(tries));
+    for (int i = 0; i < 2 * Counts::most; ++i)
+      ASSERT_TRUE(counts.add(keys[i % Counts::most], i + 1));
+    EXPECT_FALSE(counts.add(2, 1));
+    ASSERT_EQ(counts.size(), Counts::most);
+    for (int i = 0; i < Counts::most; ++i) {
+      EXPECT_EQ(counts[i].key, keys[i]);
+      EXPECT_EQ(counts[i].count, 2 * i + 2 + Counts::most);
+    }
+  }
+}
+
 TEST(CpuSorts, AdaptToIntegers) {
   expect_stable_sorts<std::int64_t>(Kohort::Less{}, Kohort::Identity{});
 }
