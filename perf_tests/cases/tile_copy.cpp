@@ -35,20 +35,28 @@ struct Case : Data {
 using Kohort::Blocked;
 using StoreHint = std::conditional_t<on_gpu, Kohort::DefaultCaching, Kohort::Streaming>;
 
-template <class Shape, class... Method>
-void copy(Case<std::uint32_t>& data) {
+template <bool IsDynamic, class Shape, class... Method>
+void scheduled_copy(Case<std::uint32_t>& data) {
   using T = std::uint32_t;
   using Plan = Kohort::Plan<Exec, Shape, Kohort::Load<T, Blocked, Method...>>;
+  using Policy =
+      std::conditional_t<IsDynamic, Kokkos::TeamPolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>>,
+                         typename Plan::policy_type>;
   const auto in = Kohort::read_only(data.in);
   const auto out = data.out;
   Kokkos::parallel_for(
-      "tile_copy", Plan::policy(Exec(), in.size()),
+      "tile_copy", Policy(Plan::policy(Exec(), in.size())),
       KOKKOS_LAMBDA(const typename Plan::member_type& member) {
         const auto team = Plan::team(member);
         const auto span = team.span(in.size());
         const auto tile = Kohort::load<Blocked, Method...>(team, in, span);
         Kohort::store<StoreHint, Method...>(team, tile, out, span);
       });
+}
+
+template <class Shape, class... Method>
+void copy(Case<std::uint32_t>& data) {
+  scheduled_copy<!on_gpu, Shape, Method...>(data);
 }
 
 template <class T, class... Shape>
@@ -102,6 +110,8 @@ const bool registered = [] {
                  {"kohort_16_sliced", copy<DeviceShape<256, 16>, Kohort::TimeSliced>}});
     add_transposes<std::uint32_t, 128, 8, 8, 16>("tile_transpose_u32", 28);
     add_transposes<Triple, 32, 4, 2, 4>("tile_transpose_24byte", 25);
+  } else {
+    runs.push_back({"kohort_static", scheduled_copy<false, DeviceShape<256, 4>>});
   }
 #ifdef KOHORT_BENCH_CUB
   using namespace cub;

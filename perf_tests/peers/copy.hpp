@@ -53,23 +53,26 @@ inline void stream_line(const char* from, char* to) {
 }
 
 /// Never reads the output's lines, as plain stores do. Each thread walks `Walks` stretches at once,
-/// since the hardware prefetches only so far along one. Views begin on a line.
-template <std::size_t Walks, class Case>
+/// since the hardware prefetches only so far along one. Views begin on a line. Under a dynamic
+/// schedule, there are many parts to a thread.
+template <std::size_t Walks, class Case, class Schedule = Kokkos::Static>
 void streaming_copy(Case& data) {
-  const std::size_t threads = Exec().concurrency();
+  const std::size_t parts =
+      Exec().concurrency() * (std::is_same_v<Schedule, Kokkos::Static> ? 1UL : 16UL);
   const std::size_t bytes = data.in.size() * sizeof(*data.in.data());
-  const std::size_t stretch = bytes / line_bytes / threads / Walks * line_bytes;
+  const std::size_t stretch = bytes / line_bytes / parts / Walks * line_bytes;
   const auto* from = reinterpret_cast<const char*>(data.in.data());
   auto* to = reinterpret_cast<char*>(data.out.data());
-  Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(0, threads), [=](std::size_t thread) {
-    const std::size_t first = thread * Walks * stretch;
-    for (std::size_t at = first; at < first + stretch; at += line_bytes) {
-      for (std::size_t walk = 0; walk < Walks; ++walk)
-        stream_line(from + at + walk * stretch, to + at + walk * stretch);
-    }
-    _mm_sfence();
-  });
-  const std::size_t done = threads * Walks * stretch;
+  Kokkos::parallel_for(Kokkos::RangePolicy<Exec, Kokkos::Schedule<Schedule>>(0, parts),
+                       [=](std::size_t part) {
+                         const std::size_t first = part * Walks * stretch;
+                         for (std::size_t at = first; at < first + stretch; at += line_bytes) {
+                           for (std::size_t walk = 0; walk < Walks; ++walk)
+                             stream_line(from + at + walk * stretch, to + at + walk * stretch);
+                         }
+                         _mm_sfence();
+                       });
+  const std::size_t done = parts * Walks * stretch;
   std::memcpy(to + done, from + done, bytes - done);
 }
 #endif
@@ -89,6 +92,8 @@ std::vector<Run<Case>> copies() {
 #ifdef KOHORT_BENCH_STREAMING
   runs.push_back({"copy_streaming", flagged<Case, streaming_copy<1, Case>>});
   runs.push_back({"copy_streaming_4", flagged<Case, streaming_copy<4, Case>>});
+  runs.push_back(
+      {"copy_streaming_dynamic", flagged<Case, streaming_copy<4, Case, Kokkos::Dynamic>>});
 #endif
   return runs;
 }
