@@ -171,10 +171,9 @@ std::vector<Run<Sums>> tile_runs() {
                               {"kokkos", add_each<false, several>},
                               {"kokkos_one_item", add_each<false>}};
   if constexpr (!on_gpu) {
-    // Threads that finish early then help the others.
-    using Dynamic = Kokkos::Schedule<Kokkos::Dynamic>;
-    using DynamicRange = Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>, Dynamic>;
-    runs.push_back({"kohort", add_tiles<Kokkos::TeamPolicy<Exec, Dynamic>>});
+    using DynamicRange = Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>,
+                                             Kokkos::Schedule<Kokkos::Dynamic>>;
+    runs.push_back({"kohort", add_tiles<DynamicTeams>});
     runs.push_back({"kokkos_dynamic", add_each<false, several, DynamicRange>});
   }
   return runs;

@@ -39,9 +39,7 @@ template <bool IsDynamic, class Shape, class... Method>
 void scheduled_copy(Case<std::uint32_t>& data) {
   using T = std::uint32_t;
   using Plan = Kohort::Plan<Exec, Shape, Kohort::Load<T, Blocked, Method...>>;
-  using Policy =
-      std::conditional_t<IsDynamic, Kokkos::TeamPolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>>,
-                         typename Plan::policy_type>;
+  using Policy = std::conditional_t<IsDynamic, DynamicTeams, typename Plan::policy_type>;
   const auto in = Kohort::read_only(data.in);
   const auto out = data.out;
   Kokkos::parallel_for(

@@ -10,6 +10,8 @@ namespace Bench {
 template <class T>
 using Vector = Kokkos::View<T*, Exec::memory_space>;
 using Range = Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>>;
+/// For CPUs: threads that finish early help the others.
+using DynamicTeams = Kokkos::TeamPolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>>;
 
 /// Random bits that depend on `index` alone.
 KOKKOS_INLINE_FUNCTION std::uint64_t random_bits(std::uint64_t index) {

@@ -26,10 +26,9 @@ KOHORT_IMPL_FUNCTION bool precedes_if(bool exists, bool forced, const Key& a, co
 /// sides of a whole seam cancel under XOR. One torn seam never does, and several once in 2^64
 /// merges.
 KOHORT_IMPL_FUNCTION std::uint64_t seam_hash(std::uint64_t position, std::uint64_t next) {
-  constexpr std::uint64_t odd = 0x9e3779b97f4a7c15U;
-  std::uint64_t bits = position * odd + next;
-  bits = (bits ^ bits >> 32U) * odd;
-  bits = (bits ^ bits >> 29U) * odd;
+  std::uint64_t bits = position * golden_factor + next;
+  bits = (bits ^ bits >> 32U) * golden_factor;
+  bits = (bits ^ bits >> 29U) * golden_factor;
   return bits ^ bits >> 32U;
 }
 

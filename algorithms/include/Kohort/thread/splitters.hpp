@@ -14,8 +14,8 @@ inline constexpr int most_buckets = 256;
 /// that no period in the input misleads. It is the same in every run.
 inline std::int64_t sample_place(int i, int samples, std::int64_t count) {
   const std::int64_t stretch = count / samples;
-  std::uint64_t bits = (i + static_cast<std::uint64_t>(count)) * 0x9e3779b97f4a7c15U;
-  bits = (bits ^ bits >> 32U) * 0x9e3779b97f4a7c15U >> 40U;
+  std::uint64_t bits = (i + static_cast<std::uint64_t>(count)) * golden_factor;
+  bits = (bits ^ bits >> 32U) * golden_factor >> 40U;
   return i * stretch +
          static_cast<std::int64_t>(bits * smaller<std::int64_t>(stretch, 1 << 30) >> 24U);
 }

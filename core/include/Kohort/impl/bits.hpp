@@ -9,6 +9,9 @@
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
+/// 2^64 over the golden ratio: an odd factor that spreads bits well.
+inline constexpr std::uint64_t golden_factor = 0x9e3779b97f4a7c15U;
+
 /// The lowest `count` bits, for a count from 0 to the width of `Mask`.
 template <class Mask>
 KOHORT_IMPL_FUNCTION constexpr Mask low_bits(int count) {

@@ -60,6 +60,12 @@ bool finish_if_few(const Context<Exec>& context, const Keys keys, std::int64_t c
   std::atomic<bool> are_few = true;
   const auto count_part = [&](Counts& counts, const Stretch& part) {
     constexpr int length = 4096 / sizeof(typename Keys::value_type);
+    const auto hash_piece = [&](const Stretch& piece) {
+      KOHORT_IMPL_LONG_LOOP
+      for (std::int64_t i = piece.begin; i < piece.end; ++i) {
+        if (!counts.add(keys[i], 1)) return void(are_few = false);
+      }
+    };
     for (std::int64_t first = part.begin; first < part.end && are_few; first += length) {
       if constexpr (Keys::in_memory) {
         if (keys.contiguous() && first + length <= part.end &&
@@ -67,12 +73,6 @@ bool finish_if_few(const Context<Exec>& context, const Keys keys, std::int64_t c
           continue;
       }
       // Reading ahead in short steps keeps memory busy while the counting goes on.
-      const auto hash_piece = [&](const Stretch& piece) {
-        KOHORT_IMPL_LONG_LOOP
-        for (std::int64_t i = piece.begin; i < piece.end; ++i) {
-          if (!counts.add(keys[i], 1)) return void(are_few = false);
-        }
-      };
       in_pieces<64>({first, smaller(first + length, part.end)}, hash_piece, keys);
     }
   };

@@ -6,6 +6,7 @@
 #include <Kohort/backend/host_memory.hpp>
 #include <Kohort/backend/simd/matches.hpp>
 #include <Kohort/impl/bits.hpp>
+#include <Kohort/impl/exchange_word.hpp>
 #include <algorithm>
 #include <bitset>
 #include <cstring>
@@ -15,7 +16,6 @@ namespace Kohort::inline KOHORT_MODE::Impl {
 template <class Key>
 class KeyCounts {
   static constexpr int slot_bits = 11;
-  static constexpr std::uint64_t golden = 0x9e3779b97f4a7c15U;
 
  public:
   static constexpr int most = 256;
@@ -27,14 +27,14 @@ class KeyCounts {
 
   /// A slot that is empty holds a key that belongs in another, so a hit needs one test. That takes
   /// a `factor` whose top bit is set.
-  explicit KeyCounts(std::uint64_t factor = golden) : m_factor(factor) {
+  explicit KeyCounts(std::uint64_t factor = golden_factor) : m_factor(factor) {
     std::fill_n(m_bits, 1 << slot_bits, 0);
     m_bits[0] = 1;
   }
 
   /// False if there would be more than `most`.
   __attribute__((always_inline)) bool add(Key key, std::int64_t count) {
-    const std::uint64_t bits = bits_of(key);
+    const std::uint64_t bits = to_exchange_word(key);
     const std::size_t slot = slot_of(bits, m_factor);
     if (KOHORT_IMPL_RARELY(m_bits[slot] != bits)) return add_beyond(key, bits, slot, count);
     m_counts[slot] += count;
@@ -76,12 +76,12 @@ class KeyCounts {
     int most_used = 0;
     for (std::uint64_t factor = best; tries > 0 && most_used < m_size; --tries) {
       std::bitset<1U << slot_bits> used;
-      for (int i = 0; i < m_size; ++i) used[slot_of(bits_of(m_keys[i]), factor)] = true;
+      for (int i = 0; i < m_size; ++i) used[slot_of(to_exchange_word(m_keys[i]), factor)] = true;
       if (const auto slots = static_cast<int>(used.count()); slots > most_used) {
         most_used = slots;
         best = factor;
       }
-      factor = factor * golden | std::uint64_t{1} << 63U;
+      factor = factor * golden_factor | std::uint64_t{1} << 63U;
     }
     return best;
   }
@@ -90,12 +90,6 @@ class KeyCounts {
   Entry operator[](int i) const { return {m_keys[i], m_counts[m_slots[i]]}; }
 
  private:
-  static std::uint64_t bits_of(Key key) {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, &key, sizeof(Key));
-    return bits;
-  }
-
   static std::size_t slot_of(std::uint64_t bits, std::uint64_t factor) {
     return bits * factor >> (64U - slot_bits);
   }

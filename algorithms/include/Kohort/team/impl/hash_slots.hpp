@@ -5,28 +5,11 @@
 // its key, so no thread ever waits for another.
 
 #include <Kohort/impl/cursor.hpp>
+#include <Kohort/impl/exchange_word.hpp>
 #include <Kohort/scratch.hpp>
 #include <Kohort/team/impl/owners.hpp>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
-
-/// The word that holds a `T` for an atomic exchange.
-template <class T>
-using ExchangeWord = std::conditional_t<sizeof(T) <= 4, std::uint32_t, std::uint64_t>;
-
-template <class T>
-KOHORT_IMPL_FUNCTION ExchangeWord<T> to_exchange_word(const T& item) {
-  ExchangeWord<T> word = 0;
-  copy_bytes(&word, &item, sizeof(T));
-  return word;
-}
-
-template <class T>
-KOHORT_IMPL_FUNCTION T from_exchange_word(ExchangeWord<T> word) {
-  Uninitialized<T> item;
-  copy_bytes(&item.value, &word, sizeof(T));
-  return item.value;
-}
 
 /// A key's slot, which is negative if there is none, and whether this call took it.
 struct ClaimedSlot {
@@ -128,7 +111,7 @@ class HashSlots {
   /// Two rounds of mixing, since one leaves clusters for some strides of keys.
   KOHORT_IMPL_FUNCTION int home(Word word) const {
     constexpr int bits = 8 * sizeof(Word);
-    constexpr auto odd = static_cast<Word>(0x9e3779b97f4a7c15U >> (64 - bits));
+    constexpr auto odd = static_cast<Word>(golden_factor >> (64 - bits));
     word *= odd;
     word = (word ^ word >> bits / 2) * odd;
     const auto fraction = static_cast<std::uint32_t>(word >> (bits - 32));
