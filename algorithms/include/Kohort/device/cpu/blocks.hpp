@@ -4,16 +4,18 @@
 // Scans and selections on CPUs, which read memory once. A worker summarises a block, trades the
 // summary for the block's prefix, and finishes the block while it is still in its cache.
 
+#include <Kohort/device/cpu/block_totals.hpp>
 #include <Kohort/device/cpu/tile_prefix.hpp>
 #include <Kohort/device/launch/workers.hpp>
+#include <utility>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
 struct Block : Stretch {
-  /// From this block to the worker's next.
+  /// From this block to the next that the worker will summarise.
   std::int64_t ahead;
 
-  /// As `in_pieces`, but it fetches the worker's next block meanwhile.
+  /// As `in_pieces`, but it fetches that block meanwhile.
   template <int Items = piece_items, class Work, class... Sources>
   void in_pieces(std::int64_t count, const Work& work, const Sources&... sources) const {
     for (std::int64_t first = begin; first < end; first += Items) {
@@ -42,9 +44,12 @@ class Blocks {
 
   int workers() const { return m_workers; }
   std::int64_t block() const { return m_block; }
+  /// The most blocks that are summarised and not yet finished.
+  int slots() const { return staggers() ? 2 * m_workers : m_workers; }
 
-  /// `summarize(worker, block)` returns a block's total. `finish(worker, block, prefix)` returns
-  /// the prefix with the block; a single worker calls it alone, on all items. Returns the total.
+  /// `summarize(slot, block)` returns a block's total. `finish(slot, block, prefix)` returns the
+  /// prefix with the block; a single worker calls it alone, on all items. No other block has the
+  /// slot in between. Returns the total.
   template <class Summarize, class Finish>
   Sum run(Sum total, const Op& op, const Summarize& summarize, const Finish& finish) const {
     if (m_count == 0) return total;
@@ -54,12 +59,33 @@ class Blocks {
       });
       return total;
     }
+    if (!staggers()) return run_chained(total, op, summarize, finish);
+    for (std::int64_t first = 0; first * m_block < m_count; first += Totals::most)
+      total = run_staggered(first, total, op, summarize, finish);
+    return total;
+  }
+
+ private:
+  using Totals = BlockTotals<T, Op>;
+
+  /// Whether workers have enough blocks to hold two at a time.
+  bool staggers() const {
+    return m_workers > 1 && Totals::most > 2 * m_workers && m_count > 2 * m_workers * m_block;
+  }
+
+  Stretch items_of(std::int64_t tile) const {
+    return {tile * m_block, smaller((tile + 1) * m_block, m_count)};
+  }
+
+  template <class Summarize, class Finish>
+  Sum run_chained(const Sum& total, const Op& op, const Summarize& summarize,
+                  const Finish& finish) const {
     // A short input stays in the caches from call to call if each worker keeps to its own block.
     const bool one_each = m_count <= m_block * m_workers;
     CpuTilePrefix<T, Op> tile_prefix(total);
     each_worker(m_context, "blocks", m_workers, [&](int worker) {
       for (std::int64_t tile = one_each ? worker : tile_prefix.take(); tile * m_block < m_count;) {
-        const Stretch block{tile * m_block, smaller((tile + 1) * m_block, m_count)};
+        const Stretch block = items_of(tile);
         const Sum prefix = tile_prefix.exchange(tile, summarize(worker, block), op);
         const std::int64_t next = one_each ? tile + m_workers : tile_prefix.take();
         finish(worker, Block{block, (next - tile) * m_block}, prefix);
@@ -69,7 +95,33 @@ class Blocks {
     return tile_prefix.total();
   }
 
- private:
+  /// In a chain, all workers keep the pace of the slowest. Here each publishes its next block's
+  /// total before it finishes a block, so those that it needs have mostly been there for a while.
+  /// Takes up to `Totals::most` blocks, from `first` on.
+  template <class Summarize, class Finish>
+  Sum run_staggered(std::int64_t first, Sum total, const Op& op, const Summarize& summarize,
+                    const Finish& finish) const {
+    const int tiles = clamp_count(divide_up(m_count, m_block) - first, Totals::most);
+    Totals totals;
+    each_worker(m_context, "blocks", m_workers, [&](int worker) {
+      Sum prefix = total;
+      int added = 0;
+      int held = -1;
+      int next = totals.take();
+      for (int slot = 2 * worker; held < tiles; slot ^= 1) {
+        if (next < tiles) totals.publish(next, summarize(slot, items_of(first + next)));
+        const int after = totals.take();
+        if (held >= 0) {
+          totals.add_to(prefix, std::exchange(added, held), held, op);
+          finish(slot ^ 1, Block{items_of(first + held), (after - held) * m_block}, prefix);
+        }
+        held = std::exchange(next, after);
+      }
+    });
+    totals.add_to(total, 0, tiles, op);
+    return total;
+  }
+
   /// Whole cache lines of small items, and no more large ones than it takes to fill a block.
   static std::int64_t block_items(std::int64_t item_bytes) {
     const std::int64_t items = divide_up(block_bytes, item_bytes);

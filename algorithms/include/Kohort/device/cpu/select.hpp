@@ -28,32 +28,31 @@ class CpuSelect {
   CpuSelect(const Context<Exec>& context, Arena& arena, std::int64_t count, bool in_place,
             bool rejects)
       : m_count(count),
-        m_blocks(context, count, sizeof(T)),
+        m_blocks(context, count, in_place ? 2 * sizeof(T) : sizeof(T)),
         m_streams(!in_place && outgrows_caches<T>(count / 2)),
         m_buffered(in_place && m_blocks.workers() > 1),
-        m_kept(arena.take<T>(m_buffered ? m_blocks.workers() * m_blocks.block() : 0)),
-        m_rejected(
-            arena.take<T>(m_buffered && rejects ? m_blocks.workers() * m_blocks.block() : 0)),
-        m_counts(arena.take<int>(m_buffered ? m_blocks.workers() : 0)) {}
+        m_kept(arena.take<T>(m_buffered ? m_blocks.slots() * m_blocks.block() : 0)),
+        m_rejected(arena.take<T>(m_buffered && rejects ? m_blocks.slots() * m_blocks.block() : 0)),
+        m_counts(arena.take<int>(m_buffered ? m_blocks.slots() : 0)) {}
 
   template <class Source, class Rule, class Kept, class Rejected>
   void run(const Source& source, const Rule& rule, const Kept& kept, const Rejected& rejected,
            std::int64_t* result) const {
     constexpr bool rejects = keeps_rejected<Rejected>;
-    const auto summarize = [&](int worker, const Stretch& block) {
+    const auto summarize = [&](int slot, const Stretch& block) {
       if (!m_buffered) return Sum(count_kept(source, rule, block));
-      const std::int64_t own = worker * m_blocks.block();
-      m_counts[worker] = pack_kept<CpuBackend, rejects>(source, rule, block, m_kept + own,
-                                                        m_rejected + (rejects ? own : 0));
-      return Sum(m_counts[worker]);
+      const std::int64_t own = slot * m_blocks.block();
+      m_counts[slot] = pack_kept<CpuBackend, rejects>(source, rule, block, m_kept + own,
+                                                      m_rejected + (rejects ? own : 0));
+      return Sum(m_counts[slot]);
     };
-    const auto finish = [&](int worker, const Block& block, const Sum& prefix) {
+    const auto finish = [&](int slot, const Block& block, const Sum& prefix) {
       std::int64_t total = prefix.value();
       auto kept_out = buffer_for(kept, total);
       [[maybe_unused]] auto rejected_out = buffer_for(rejected, block.begin - total);
       if (m_buffered) {
-        const std::int64_t own = worker * m_blocks.block();
-        const int passed = m_counts[worker];
+        const std::int64_t own = slot * m_blocks.block();
+        const int passed = m_counts[slot];
         // If nothing has moved yet, another worker may be comparing with the block's last item.
         if (!same_range(source, kept.items) || total + passed != block.end) {
           kept_out.write_out(m_kept + own, passed);

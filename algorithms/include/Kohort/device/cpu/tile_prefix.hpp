@@ -6,8 +6,8 @@
 // Totals are added from the left, so timing does not alter the bits.
 
 #include <Kohort/common/partial.hpp>
+#include <Kohort/device/launch/wait.hpp>
 #include <atomic>
-#include <thread>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
 
@@ -24,11 +24,7 @@ class CpuTilePrefix {
   /// Adds a tile's total, and returns what came before it. Accesses before this call precede those
   /// that later tiles make after theirs.
   Sum exchange(std::int64_t tile, const Sum& total, const Op& op) {
-    constexpr int busy_tries = 4096;
-    for (int tries = 0; m_turn.load(std::memory_order_acquire) != tile;) {
-      // The thread whose turn it is may be waiting for this core.
-      tries < busy_tries ? void(++tries) : std::this_thread::yield();
-    }
+    spin_until([&] { return m_turn.load(std::memory_order_acquire) == tile; });
     const Sum before = m_running;
     m_running.add(total, op);
     m_turn.store(tile + 1, std::memory_order_release);
