@@ -66,6 +66,14 @@ TEST_F(CpuBlocks, HoldTwoAtATimeOnlyIfThereAreEnough) {
   EXPECT_EQ(of_one_item(2 * workers + 1).slots(), 2 * workers);
 }
 
+TEST_F(CpuBlocks, TakeTheRoomOfOneWhenBuffered) {
+  for (const int count : {length / 4, length / 2, length}) {
+    const Blocks whole(context, count, 4);
+    const Blocks blocks = whole.for_buffers();
+    EXPECT_EQ(blocks.slots() * blocks.block(), workers * whole.block()) << count;
+  }
+}
+
 TEST_F(CpuBlocks, ScanInPlace) {
   auto items = random_ints(length, 0, 9);
   const Output<int> sums(items);

@@ -47,6 +47,13 @@ class Blocks {
   /// The most blocks that are summarised and not yet finished.
   int slots() const { return staggers() ? 2 * m_workers : m_workers; }
 
+  /// The same, but a worker that holds two blocks gets halves, which take the room of one.
+  Blocks for_buffers() const {
+    Blocks blocks = *this;
+    if (staggers()) blocks.m_block = divide_up(m_block, 2);
+    return blocks;
+  }
+
   /// `summarize(slot, block)` returns a block's total. `finish(slot, block, prefix)` returns the
   /// prefix with the block; a single worker calls it alone, on all items. No other block has the
   /// slot in between. Returns the total.

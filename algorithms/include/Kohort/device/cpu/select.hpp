@@ -22,13 +22,15 @@ std::int64_t count_kept(const Source source, const Rule rule, const Stretch& str
 
 template <class Exec, class T>
 class CpuSelect {
-  using Sum = Partial<std::int64_t, Plus>;
+  using Chain = Blocks<Exec, std::int64_t, Plus>;
+  using Sum = typename Chain::Sum;
 
  public:
   CpuSelect(const Context<Exec>& context, Arena& arena, std::int64_t count, bool in_place,
             bool rejects)
       : m_count(count),
-        m_blocks(context, count, in_place ? 2 * sizeof(T) : sizeof(T)),
+        m_blocks(in_place ? Chain(context, count, sizeof(T)).for_buffers()
+                          : Chain(context, count, sizeof(T))),
         m_streams(!in_place && outgrows_caches<T>(count / 2)),
         m_buffered(in_place && m_blocks.workers() > 1),
         m_kept(arena.take<T>(m_buffered ? m_blocks.slots() * m_blocks.block() : 0)),
@@ -90,7 +92,7 @@ class CpuSelect {
   static Discard buffer_for(Discard, std::int64_t) { return {}; }
 
   std::int64_t m_count;
-  Blocks<Exec, std::int64_t, Plus> m_blocks;
+  Chain m_blocks;
   bool m_streams;
   bool m_buffered;
   T* m_kept;
