@@ -6,6 +6,7 @@
 
 #include <Kohort/common/partial.hpp>
 #include <Kohort/device/launch/wait.hpp>
+#include <Kohort/impl/bits.hpp>
 #include <atomic>
 
 namespace Kohort::inline KOHORT_MODE::Impl {
